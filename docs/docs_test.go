@@ -41,7 +41,7 @@ func TestEveryLinkLeadsSomewhereAndEveryPageIsListed(t *testing.T) {
 }
 
 func TestTheBlockInTheManualIsTheOneThatCompiles(t *testing.T) {
-	page, _ := fs.ReadFile(Files, "adding-a-block.md")
+	page, _ := fs.ReadFile(Files, "extending.md")
 	source, err := os.ReadFile("../models/example_block_test.go")
 	_, code, _ := strings.Cut(string(page), "```go\n")
 	if code, _, _ = strings.Cut(code, "```"); err != nil || code == "" || !strings.Contains(string(source), code) {

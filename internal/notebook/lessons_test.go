@@ -47,7 +47,7 @@ func TestLessons(t *testing.T) {
 }
 
 func TestTheGuidesLessonRuns(t *testing.T) {
-	guide, err := os.ReadFile("../../docs/writing-lessons.md")
+	guide, err := os.ReadFile("../../docs/teaching.md")
 	if err != nil {
 		t.Fatal(err)
 	}

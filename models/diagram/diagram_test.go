@@ -26,7 +26,7 @@ func preset(t *testing.T, name string) *diagram.Diagram {
 	return derive(t, graph, models.Blocks())
 }
 
-// A block that fails here has a slip in its Variables or its Terms; see docs/diagrams.md.
+// A block that fails here has a slip in its Variables or its Terms; see docs/extending.md.
 func TestEveryPresetIsFullyDeclared(t *testing.T) {
 	for _, graph := range samples.Presets() {
 		d := preset(t, graph.Name)
