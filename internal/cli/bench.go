@@ -59,10 +59,7 @@ func (b *benchCommand) Run(ctx context.Context, c *console) error {
 	for _, model := range b.Models {
 		for _, scale := range b.Scale {
 			timings, err := b.time(ctx, model, own, scale)
-			if errors.Is(err, bench.ErrFixedSize) {
-				c.say("%s is not timed at scale %d: %v.", model, scale, err)
-				continue
-			} else if err != nil {
+			if err != nil {
 				return err
 			}
 			if results = append(results, benchResult{model, scale, timings}); !b.JSON {

@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/bdl-studio/studio/models/block"
+	"github.com/bdl-studio/studio/models/tensor"
 )
 
 // CheckpointFormat is the version of the checkpoint format: a zip archive with
@@ -38,12 +40,14 @@ func live(state *block.State, withOptimiser bool) snapshot {
 	return s
 }
 
-func (s *snapshot) take(state *block.State, withOptimiser bool) {
+func (s *snapshot) take(pool *tensor.Pool, state *block.State, withOptimiser bool) {
 	if *s == nil {
 		*s = make(snapshot, len(state.Arrays))
 	}
 	for i, bytes := range live(state, withOptimiser) {
-		(*s)[i] = append((*s)[i][:0], bytes...)
+		kept := slices.Grow((*s)[i][:0], len(bytes))[:len(bytes)]
+		pool.For(len(bytes), 1<<18, func(lo, hi, _ int) { copy(kept[lo:hi], bytes[lo:hi]) })
+		(*s)[i] = kept
 	}
 }
 
@@ -132,7 +136,7 @@ func (t *Trainer) load(archive *zip.Reader) error {
 		return nil
 	}
 	if t.stopsEarly() && t.progress.Result == nil {
-		t.best.take(&t.state, false)
+		t.best.take(t.pool, &t.state, false)
 	}
 	if err := t.eachStoredArray(func(name string, bytes []byte) error { return readEntry(archive, name, bytes) }); err != nil {
 		return err

@@ -49,7 +49,7 @@ func (t *Trainer) Rehearse(ctx context.Context) (cost Cost, err error) {
 		began = time.Now()
 		t.objective(false)
 		t.judge.Observe()
-		t.good.take(&t.state, true)
+		t.good.take(t.pool, &t.state, true)
 		measuring := time.Since(began).Seconds()
 		cost.Fixed, cost.PerEpoch = cost.Fixed+finalMeasures*measuring, cost.PerEpoch+measuring
 		return nil

@@ -76,7 +76,7 @@ func (r *replay) keep(point Point, limit int) {
 		return
 	}
 	var frame snapshot
-	frame.take(&r.twin.state, true)
+	frame.take(r.twin.pool, &r.twin.state, true)
 	r.keyframes = append(r.keyframes, frame)
 	size := 0
 	for _, bytes := range frame {

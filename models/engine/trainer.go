@@ -210,7 +210,7 @@ func (t *Trainer) Epoch(ctx context.Context) (Point, error) {
 		last := t.progress.History[point.Epoch-1]
 		point.Step, point.Seconds = last.Step, last.Seconds
 		if t.good == nil {
-			t.good.take(&t.state, true)
+			t.good.take(t.pool, &t.state, true)
 		}
 	}
 	began := time.Now()
@@ -282,11 +282,11 @@ func (t *Trainer) record(point *Point) error {
 	point.HeldOut = view.Number(t.judge.Observe())
 	t.progress.History = append(t.progress.History, *point)
 
-	t.good.take(&t.state, true)
+	t.good.take(t.pool, &t.state, true)
 	bestScore := t.progress.History[t.progress.Best].HeldOut
 	if t.stopsEarly() && !t.Metric().Beats(float64(bestScore), float64(point.HeldOut)) {
 		t.progress.Best = point.Epoch
-		t.best.take(&t.state, false)
+		t.best.take(t.pool, &t.state, false)
 	}
 	return nil
 }

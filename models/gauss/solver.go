@@ -73,11 +73,11 @@ type progress struct {
 // NewSolver returns a solver for rows of the given width.
 func NewSolver(pool *tensor.Pool, width int) *Solver {
 	square := func() tensor.Matrix { return tensor.New(width, width) }
-	vector := func() []float32 { return make([]float32, width) }
+	vector := func() []float32 { return tensor.New(1, width).Data }
 	s := &Solver{pool: pool, width: width, shared: square(), basis: square(), basisT: square(),
 		shape: vector(), inverseShape: vector(), sharedDiagonal: vector(), spectrum: vector()}
 	for range pool.Threads() {
-		w := &Work{Scale: make([]float32, Grain), active: make([]progress, Grain), vector: vector(), dots: make([]float32, 64)}
+		w := &Work{Scale: tensor.New(1, Grain).Data, active: make([]progress, Grain), vector: vector(), dots: tensor.New(1, 64).Data}
 		for _, m := range []*tensor.Matrix{&w.Prior, &w.Mean, &w.Pull, &w.Precision, &w.Variance, &w.Shrink,
 			&w.residual, &w.direction, &w.image, &w.damping, &w.z, &w.rotated} {
 			*m = tensor.New(Grain, width)

@@ -137,9 +137,7 @@ func (l *Langevin) lazyRows(lo, hi, worker int) {
 	p := l.param
 	for slot := lo; slot < hi; slot++ {
 		if slot+lookAhead < hi {
-			for _, m := range [...]tensor.Matrix{p.Value, p.First, p.Second} {
-				tensor.Prefetch(m.Row(int(p.reached[slot+lookAhead])))
-			}
+			p.prefetch(slot + lookAhead)
 		}
 		row := int(p.reached[slot])
 		clock := p.Clocks[2*row : 2*row+2]

@@ -22,18 +22,18 @@ type Output struct {
 
 	// present holds the batch's targets, then what the likelihood makes of them.
 	present *entries
-	// The columns being scored: their weights in the sum, their rows of Weights
+	// The sampled columns: their weights in the sum, their rows of Weights
 	// and Bias, and the batch's outputs for them.
-	cols            []int32
-	scales, biases  []float32
-	positions       []int32 // by column: its place in cols plus one, or 0
-	rows, rowGrads  tensor.Matrix
-	outputs         []float32
-	buffers         [][2][]float32 // by worker
-	presentRows     func(lo, hi, worker int)
-	absentRows      func(lo, hi, worker int)
-	backwardRows    func(lo, hi, worker int)
-	gather, scatter func(lo, hi, worker int)
+	cols           []int32
+	scales, biases []float32
+	positions      []int32 // by column: its place in cols plus one, or 0
+	rows, rowGrads tensor.Matrix
+	outputs        []float32
+	buffers        [][2][]float32 // by worker
+	blocks         [][]float32    // by worker, for scoreAll
+	forwardRows    func(lo, hi, worker int)
+	backwardRows   func(lo, hi, worker int)
+	gather         func(lo, hi, worker int)
 }
 
 // NewOutput adds the term log p(target | x), scoring the given number of sampled columns.
@@ -50,8 +50,8 @@ func (t *Tape) NewOutput(name string, x *Node, target *tensor.Sparse, likelihood
 	for range t.Pool.Threads() {
 		o.buffers = append(o.buffers, [2][]float32{make([]float32, target.Cols), make([]float32, target.Cols)})
 	}
-	o.presentRows, o.absentRows, o.backwardRows = o.scorePresent, o.scoreAbsent, o.backward
-	o.gather, o.scatter = o.gatherColumns, o.scatterGradient
+	o.forwardRows, o.backwardRows = o.forward, o.backward
+	o.gather = o.gatherColumns
 	o.Term = t.AddTerm(o, x)
 	return o
 }
@@ -69,30 +69,58 @@ func (o *Output) MatchMeans() {
 
 // Forward implements Op.
 func (o *Output) Forward() {
+	pool := o.tape.Pool
 	o.present.reset()
 	for _, row := range o.tape.Batch.Rows {
 		o.present.appendRow(o.target.Row(int(row)))
 	}
-	o.tape.Pool.For(o.present.Rows, RowGrain, o.presentRows)
-
-	size := o.sampler.size
-	if !o.tape.Batch.Exact || o.tape.Learning {
-		o.cols = o.cols[:size]
-		o.sampler.draw(o.cols, o.tape.key(o.place))
-		for i, col := range o.cols {
-			o.scales[i] = o.sampler.weights[col]
-		}
-		o.scoreColumns()
+	if o.tape.Batch.Exact && !o.tape.Learning {
+		o.scoreAll()
 		return
 	}
-	tensor.Fill(o.scales, 1)
-	for first := 0; first < o.target.Cols; first += size {
-		o.cols = o.cols[:min(size, o.target.Cols-first)]
-		for i := range o.cols {
-			o.cols[i] = int32(first + i)
-		}
-		o.scoreColumns()
+	o.sampler.draw(o.cols, o.tape.key(o.place))
+	for i, col := range o.cols {
+		o.scales[i], o.biases[i], o.positions[col] = o.sampler.weights[col], o.Bias.Value.Data[col], int32(i+1)
 	}
+	pool.For(len(o.cols), 64, o.gather)
+	pool.For(o.present.Rows, RowGrain, o.forwardRows)
+	for _, col := range o.cols {
+		o.positions[col] = 0
+	}
+}
+
+// scoreAll scores every column as absent, and then corrects for those that are present.
+// The products are columns × rows, so the weights are read where they lie.
+func (o *Output) scoreAll() {
+	const grain = 252
+	pool, x, columns := o.tape.Pool, o.x.Value, o.target.Cols
+	if o.blocks == nil {
+		for range pool.Threads() {
+			o.blocks = append(o.blocks, tensor.New(2*grain, o.tape.MaxRows).Data)
+		}
+	}
+	flipped, sums := tensor.New(x.Cols, x.Rows), tensor.New(tensor.Chunks(columns, grain), x.Rows)
+	tensor.Transpose(flipped, x)
+	pool.For(columns, grain, func(lo, hi, worker int) {
+		size := (hi - lo) * x.Rows
+		outputs := tensor.Matrix{Rows: hi - lo, Cols: x.Rows, Data: o.blocks[worker][:size]}
+		pool.Serial(worker).Mul(outputs, o.Weights.Value.Slice(lo, hi), flipped, tensor.Plain)
+		for i, bias := range o.Bias.Value.Data[lo:hi] {
+			tensor.Affine(outputs.Row(i), outputs.Row(i), 1, bias)
+		}
+		o.likelihood.LogDensity(outputs.Data, nil, o.blocks[worker][size:])
+		tensor.AddColumnSums(sums.Row(lo/grain), outputs)
+	})
+	pool.For(x.Rows, RowGrain, func(lo, hi, worker int) {
+		for i := lo; i < hi; i++ {
+			outputs := o.presentOutputs(i, worker)
+			o.judge(outputs, nil, worker)
+			asAbsent := tensor.Sum(outputs)
+			o.scorePresent(i, worker)
+			o.Term.Value.Data[i] -= asAbsent
+		}
+	})
+	tensor.AddColumnSums(o.Term.Value.Data, sums)
 }
 
 // judge turns outputs into slopes when learning, and into log densities otherwise.
@@ -104,43 +132,38 @@ func (o *Output) judge(outputs, targets []float32, worker int) {
 	}
 }
 
-func (o *Output) scorePresent(lo, hi, worker int) {
-	for i := lo; i < hi; i++ {
-		cols, targets := o.present.Row(i)
-		outputs, x := o.buffers[worker][0][:len(cols)], o.x.Value.Row(i)
-		tensor.DotRows(outputs, x, o.Weights.Value, cols)
-		for n, col := range cols {
-			outputs[n] += o.Bias.Value.Data[col]
-		}
-		o.judge(outputs, targets, worker)
-		copy(targets, outputs)
-		o.Term.Value.Data[i] = tensor.Sum(outputs)
+// presentOutputs returns the outputs for the entries of row i of the batch.
+func (o *Output) presentOutputs(i, worker int) []float32 {
+	cols, _ := o.present.Row(i)
+	outputs := o.buffers[worker][0][:len(cols)]
+	tensor.DotRows(outputs, o.x.Value.Row(i), o.Weights.Value, cols)
+	for n, col := range cols {
+		outputs[n] += o.Bias.Value.Data[col]
 	}
+	return outputs
+}
+
+func (o *Output) scorePresent(i, worker int) {
+	_, targets := o.present.Row(i)
+	outputs := o.presentOutputs(i, worker)
+	o.judge(outputs, targets, worker)
+	copy(targets, outputs)
+	o.Term.Value.Data[i] = tensor.Sum(outputs)
 }
 
 func (o *Output) scored() tensor.Matrix {
 	return tensor.Matrix{Rows: o.present.Rows, Cols: len(o.cols), Data: o.outputs[:o.present.Rows*len(o.cols)]}
 }
 
-func (o *Output) scoreColumns() {
-	o.tape.Pool.For(len(o.cols), 64, o.gather)
-	o.tape.Pool.For(o.present.Rows, RowGrain, o.absentRows)
-	for _, col := range o.cols {
-		o.positions[col] = 0
-	}
-}
-
 func (o *Output) gatherColumns(lo, hi, _ int) {
 	o.rows.Slice(lo, hi).Gather(o.Weights.Value, o.cols[lo:hi])
-	for i := lo; i < hi; i++ {
-		o.biases[i], o.positions[o.cols[i]] = o.Bias.Value.Data[o.cols[i]], int32(i+1)
-	}
 }
 
-func (o *Output) scoreAbsent(lo, hi, worker int) {
+func (o *Output) forward(lo, hi, worker int) {
 	scored := o.scored()
-	o.tape.Pool.Serial(worker).Mul(scored.Slice(lo, hi), o.x.Value.Slice(lo, hi), o.rows.Slice(0, len(o.cols)), tensor.TransposeB)
+	o.tape.Pool.Serial(worker).Mul(scored.Slice(lo, hi), o.x.Value.Slice(lo, hi), o.rows, tensor.TransposeB)
 	for i := lo; i < hi; i++ {
+		o.scorePresent(i, worker)
 		outputs := scored.Row(i)
 		tensor.Add(outputs, 1, o.biases)
 		o.judge(outputs, nil, worker)
@@ -165,15 +188,13 @@ func (o *Output) Backward() {
 	clear(o.biases)
 	tensor.AddColumnSums(o.biases, slopes)
 	for i, col := range o.cols {
-		o.Weights.reach(col)
 		o.Bias.grad.Data[col] += o.biases[i]
 	}
 	for i, col := range o.present.Index {
 		o.Bias.grad.Data[col] += o.present.Value[i]
 	}
 	pool.Mul(o.rowGrads, slopes, o.x.Value, tensor.TransposeA)
-	pool.For(len(o.cols), 64, o.scatter)
-	o.present.addGradient(pool, o.x.Value)
+	o.present.addGradient(pool, o.x.Value, o.rowGrads, o.cols)
 }
 
 func (o *Output) backward(lo, hi, worker int) {
@@ -181,11 +202,5 @@ func (o *Output) backward(lo, hi, worker int) {
 	for i := lo; i < hi; i++ {
 		cols, slopes := o.present.Row(i)
 		tensor.AddRows(o.x.Grad.Row(i), o.Weights.Value, cols, slopes)
-	}
-}
-
-func (o *Output) scatterGradient(lo, hi, _ int) {
-	for i := lo; i < hi; i++ {
-		tensor.Add(o.Weights.Gradient(int(o.cols[i])), 1, o.rowGrads.Row(i))
 	}
 }

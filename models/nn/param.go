@@ -2,6 +2,7 @@ package nn
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/bdl-studio/studio/models/tensor"
 )
@@ -20,8 +21,9 @@ type Param struct {
 	Free bool
 
 	grad    tensor.Matrix
-	slots   []int32 // by row: its slot plus one, or 0; nil unless lazy
-	reached []int32 // by slot: its row
+	slots   []int32  // by row: its slot plus one, or 0; nil unless lazy
+	reached []int32  // by slot: its row
+	marks   []uint64 // scratch of reachInOrder, a bit for each row
 }
 
 // NewParam adds a matrix of zeros to the tape's weights.
@@ -43,6 +45,7 @@ func (t *Tape) newBias(name string, cols int) *Param {
 func (t *Tape) newLazyParam(name string, rows, cols int) *Param {
 	p := t.NewParam(name, rows, cols)
 	p.Clocks, p.slots, p.reached = make([]int32, 2*rows), make([]int32, rows), make([]int32, 0, rows)
+	p.marks = make([]uint64, tensor.Chunks(rows, 64))
 	return p
 }
 
@@ -53,6 +56,22 @@ func (p *Param) reach(row int32) int {
 		p.slots[row] = int32(len(p.reached))
 	}
 	return int(p.slots[row] - 1)
+}
+
+// reachInOrder gives slots to rows in ascending order. Threads take slots from the two
+// ends, so a row's weights and moments stay in one processor's cache from step to step.
+func (p *Param) reachInOrder(lists ...[]int32) {
+	for _, rows := range lists {
+		for _, row := range rows {
+			p.marks[row>>6] |= 1 << (row & 63)
+		}
+	}
+	for word, marks := range p.marks {
+		for ; marks != 0; marks &= marks - 1 {
+			p.reach(int32(word<<6 + bits.TrailingZeros64(marks)))
+		}
+	}
+	clear(p.marks)
 }
 
 // Gradient returns the gradient gathered for a row, or nil if nothing reached it.
@@ -79,6 +98,14 @@ func (p *Param) DropGradient() {
 	}
 }
 
+// prefetch readies the row of a slot for an optimiser.
+func (p *Param) prefetch(slot int) {
+	row := int(p.reached[slot])
+	tensor.PrefetchToWrite(p.Value.Row(row))
+	tensor.PrefetchToWrite(p.First.Row(row))
+	tensor.PrefetchToWrite(p.Second.Row(row))
+}
+
 func (p *Param) release() {
 	for _, row := range p.reached {
 		p.slots[row] = 0
@@ -103,7 +130,7 @@ const (
 	beta1, beta2 = 0.9, 0.999
 	epsilon      = 1e-8
 	// lookAhead is how many lazy rows ahead to prefetch: they lie all over memory.
-	lookAhead = 3
+	lookAhead = 6
 )
 
 // NewAdam returns an optimiser for every weight on the tape, present or to come.
@@ -150,10 +177,7 @@ func (a *Adam) lazyRows(lo, hi, _ int) {
 	p := a.param
 	for slot := lo; slot < hi; slot++ {
 		if slot+lookAhead < hi {
-			next := int(p.reached[slot+lookAhead])
-			tensor.Prefetch(p.Value.Row(next))
-			tensor.Prefetch(p.First.Row(next))
-			tensor.Prefetch(p.Second.Row(next))
+			p.prefetch(slot + lookAhead)
 		}
 		row := int(p.reached[slot])
 		clock := p.Clocks[2*row : 2*row+2]

@@ -85,5 +85,5 @@ func (op *sparseOp) Backward() {
 	}
 	op.activation.backward(op.y.Grad.Data, op.y.Value.Data)
 	tensor.AddColumnSums(op.Bias.grad.Data, op.y.Grad)
-	op.batch.addGradient(op.tape.Pool, op.y.Grad)
+	op.batch.addGradient(op.tape.Pool, op.y.Grad, tensor.Matrix{}, nil)
 }

@@ -10,17 +10,17 @@ type kernelSet struct {
 	mul, div, max, addProduct, runningDot         func(out, x, y []float32)
 	sqrt, exp, log, sigmoid, softplus, relu, tanh func(out, x []float32)
 
-	addScaled                func(out, x []float32, a float32, y []float32)
-	affine                   func(out, x []float32, a, b float32)
-	mulSlope                 func(out, y []float32, a, b, c float32)
-	dot, weightedSquares     func(x, y []float32) float32
-	sum                      func(x []float32) float32
-	prefetch                 func(x []float32)
-	countBelow, firstAtLeast func(x []float32, floor float32) int
-	pick                     func(sums, x, y []float32, offset, u float32) int
-	adam                     func(w, g, m, v []float32, rate, decay, beta1, beta2, epsilon float32)
-	uniform, normal          func(out []float32, low, high uint32)
-	addRows                  func(out, matrix []float32, rows []int32, weights []float32)
+	addScaled                 func(out, x []float32, a float32, y []float32)
+	affine                    func(out, x []float32, a, b float32)
+	mulSlope                  func(out, y []float32, a, b, c float32)
+	dot, weightedSquares      func(x, y []float32) float32
+	sum                       func(x []float32) float32
+	prefetch, prefetchToWrite func(x []float32)
+	countBelow, firstAtLeast  func(x []float32, floor float32) int
+	pick                      func(sums, x, y []float32, offset, u float32) int
+	adam                      func(w, g, m, v []float32, rate, decay, beta1, beta2, epsilon float32)
+	uniform, normal           func(out []float32, low, high uint32)
+	addRows                   func(out, matrix []float32, rows []int32, weights []float32)
 
 	// tile computes, or adds to c, up to tileRows × tileCols elements of a·b.
 	// Element (i, k) of a is a[i·aRow + k·aStep]; row k of b starts at b[k·bStep].

@@ -2165,6 +2165,25 @@ repeat95:
 repeated96:
 	RET
 
+// func prefetchToWriteAVX512(x []float32)
+TEXT ·prefetchToWriteAVX512(SB), NOSPLIT, $0-24
+	MOVQ  x_base+0(FP), CX
+	MOVQ  x_len+8(FP), DX
+	ADDQ  $0x0f, DX
+	SHRQ  $0x04, DX
+	TESTQ DX, DX
+	JZ    repeated98
+
+repeat97:
+	LEAQ (CX), AX
+	LONG $0x90080d0f
+	ADDQ $0x40, CX
+	DECQ DX
+	JNZ  repeat97
+
+repeated98:
+	RET
+
 // func addRowsAVX512(out []float32, matrix []float32, rows []int32, weights []float32)
 // Requires: AVX, AVX512F, BMI2
 TEXT ·addRowsAVX512(SB), NOSPLIT, $0-96
@@ -2174,9 +2193,9 @@ TEXT ·addRowsAVX512(SB), NOSPLIT, $0-96
 	MOVQ out_base+0(FP), BX
 	MOVQ out_len+8(FP), SI
 
-loop97:
+loop99:
 	CMPQ    SI, $0x00000040
-	JL      rest98
+	JL      rest100
 	VMOVUPS (BX)(DX*4), Z0
 	VMOVUPS 64(BX)(DX*4), Z1
 	VMOVUPS 128(BX)(DX*4), Z2
@@ -2185,9 +2204,9 @@ loop97:
 	MOVQ    weights_base+72(FP), R8
 	MOVQ    rows_len+56(FP), R9
 	TESTQ   R9, R9
-	JZ      repeated100
+	JZ      repeated102
 
-repeat99:
+repeat101:
 	MOVLQSX      (DI), R10
 	IMULQ        AX, R10
 	ADDQ         DX, R10
@@ -2203,29 +2222,29 @@ repeat99:
 	ADDQ         $0x04, DI
 	ADDQ         $0x04, R8
 	DECQ         R9
-	JNZ          repeat99
+	JNZ          repeat101
 
-repeated100:
+repeated102:
 	VMOVUPS Z0, (BX)(DX*4)
 	VMOVUPS Z1, 64(BX)(DX*4)
 	VMOVUPS Z2, 128(BX)(DX*4)
 	VMOVUPS Z3, 192(BX)(DX*4)
 	ADDQ    $0x00000040, DX
 	SUBQ    $0x00000040, SI
-	JMP     loop97
+	JMP     loop99
 
-rest98:
-loop101:
+rest100:
+loop103:
 	CMPQ    SI, $0x00000010
-	JL      rest102
+	JL      rest104
 	VMOVUPS (BX)(DX*4), Z0
 	MOVQ    rows_base+48(FP), DI
 	MOVQ    weights_base+72(FP), R8
 	MOVQ    rows_len+56(FP), R9
 	TESTQ   R9, R9
-	JZ      repeated104
+	JZ      repeated106
 
-repeat103:
+repeat105:
 	MOVLQSX      (DI), R10
 	IMULQ        AX, R10
 	ADDQ         DX, R10
@@ -2235,17 +2254,17 @@ repeat103:
 	ADDQ         $0x04, DI
 	ADDQ         $0x04, R8
 	DECQ         R9
-	JNZ          repeat103
+	JNZ          repeat105
 
-repeated104:
+repeated106:
 	VMOVUPS Z0, (BX)(DX*4)
 	ADDQ    $0x00000010, DX
 	SUBQ    $0x00000010, SI
-	JMP     loop101
+	JMP     loop103
 
-rest102:
+rest104:
 	TESTQ     SI, SI
-	JZ        done105
+	JZ        done107
 	MOVQ      $-1, DI
 	BZHIQ     SI, DI, DI
 	KMOVW     DI, K1
@@ -2254,9 +2273,9 @@ rest102:
 	MOVQ      weights_base+72(FP), DI
 	MOVQ      rows_len+56(FP), R8
 	TESTQ     R8, R8
-	JZ        repeated107
+	JZ        repeated109
 
-repeat106:
+repeat108:
 	MOVLQSX      (SI), R9
 	IMULQ        AX, R9
 	ADDQ         DX, R9
@@ -2266,12 +2285,12 @@ repeat106:
 	ADDQ         $0x04, SI
 	ADDQ         $0x04, DI
 	DECQ         R8
-	JNZ          repeat106
+	JNZ          repeat108
 
-repeated107:
+repeated109:
 	VMOVUPS Z0, K1, (BX)(DX*4)
 
-done105:
+done107:
 	VZEROUPPER
 	RET
 
@@ -2280,7 +2299,7 @@ done105:
 TEXT ·tileAVX512(SB), NOSPLIT, $0-129
 	MOVQ    cols+112(FP), AX
 	CMPQ    AX, $0x00000010
-	JG      wider108
+	JG      wider110
 	SUBQ    $0x00000000, AX
 	MOVQ    $-1, CX
 	BZHIQ   AX, CX, CX
@@ -2318,9 +2337,9 @@ TEXT ·tileAVX512(SB), NOSPLIT, $0-129
 	SHLQ    $0x02, R11
 	MOVQ    depth+120(FP), R12
 	TESTQ   R12, R12
-	JZ      repeated110
+	JZ      repeated112
 
-repeat109:
+repeat111:
 	VMOVUPS.Z    (R10), K1, Z6
 	VBROADCASTSS (DX)(AX*1), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -2337,82 +2356,82 @@ repeat109:
 	ADDQ         R9, AX
 	ADDQ         R11, R10
 	DECQ         R12
-	JNZ          repeat109
+	JNZ          repeat111
 
-repeated110:
+repeated112:
 	MOVQ      c_base+0(FP), AX
 	MOVQ      cRow+24(FP), CX
 	SHLQ      $0x02, CX
 	MOVB      add+128(FP), DL
 	MOVQ      rows+104(FP), BX
 	TESTB     DL, DL
-	JZ        store112
+	JZ        store114
 	VMOVUPS.Z (AX), K1, Z6
 	VADDPS    Z6, Z0, Z0
 
-store112:
+store114:
 	VMOVUPS   Z0, K1, (AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored111
-	TESTB     DL, DL
-	JZ        store113
-	VMOVUPS.Z (AX), K1, Z0
-	VADDPS    Z0, Z1, Z1
-
-store113:
-	VMOVUPS   Z1, K1, (AX)
-	ADDQ      CX, AX
-	DECQ      BX
-	JZ        stored111
-	TESTB     DL, DL
-	JZ        store114
-	VMOVUPS.Z (AX), K1, Z0
-	VADDPS    Z0, Z2, Z2
-
-store114:
-	VMOVUPS   Z2, K1, (AX)
-	ADDQ      CX, AX
-	DECQ      BX
-	JZ        stored111
+	JZ        stored113
 	TESTB     DL, DL
 	JZ        store115
 	VMOVUPS.Z (AX), K1, Z0
-	VADDPS    Z0, Z3, Z3
+	VADDPS    Z0, Z1, Z1
 
 store115:
-	VMOVUPS   Z3, K1, (AX)
+	VMOVUPS   Z1, K1, (AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored111
+	JZ        stored113
 	TESTB     DL, DL
 	JZ        store116
 	VMOVUPS.Z (AX), K1, Z0
-	VADDPS    Z0, Z4, Z4
+	VADDPS    Z0, Z2, Z2
 
 store116:
-	VMOVUPS   Z4, K1, (AX)
+	VMOVUPS   Z2, K1, (AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored111
+	JZ        stored113
 	TESTB     DL, DL
 	JZ        store117
 	VMOVUPS.Z (AX), K1, Z0
-	VADDPS    Z0, Z5, Z5
+	VADDPS    Z0, Z3, Z3
 
 store117:
+	VMOVUPS   Z3, K1, (AX)
+	ADDQ      CX, AX
+	DECQ      BX
+	JZ        stored113
+	TESTB     DL, DL
+	JZ        store118
+	VMOVUPS.Z (AX), K1, Z0
+	VADDPS    Z0, Z4, Z4
+
+store118:
+	VMOVUPS   Z4, K1, (AX)
+	ADDQ      CX, AX
+	DECQ      BX
+	JZ        stored113
+	TESTB     DL, DL
+	JZ        store119
+	VMOVUPS.Z (AX), K1, Z0
+	VADDPS    Z0, Z5, Z5
+
+store119:
 	VMOVUPS Z5, K1, (AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored111
+	JZ      stored113
 
-stored111:
+stored113:
 	VZEROUPPER
 	RET
 
-wider108:
+wider110:
 	CMPQ    AX, $0x00000020
-	JG      wider118
+	JG      wider120
 	SUBQ    $0x00000010, AX
 	MOVQ    $-1, CX
 	BZHIQ   AX, CX, CX
@@ -2456,9 +2475,9 @@ wider108:
 	SHLQ    $0x02, R11
 	MOVQ    depth+120(FP), R12
 	TESTQ   R12, R12
-	JZ      repeated120
+	JZ      repeated122
 
-repeat119:
+repeat121:
 	VMOVUPS      (R10), Z12
 	VMOVUPS.Z    64(R10), K1, Z13
 	VBROADCASTSS (DX)(AX*1), Z14
@@ -2482,100 +2501,100 @@ repeat119:
 	ADDQ         R9, AX
 	ADDQ         R11, R10
 	DECQ         R12
-	JNZ          repeat119
+	JNZ          repeat121
 
-repeated120:
+repeated122:
 	MOVQ      c_base+0(FP), AX
 	MOVQ      cRow+24(FP), CX
 	SHLQ      $0x02, CX
 	MOVB      add+128(FP), DL
 	MOVQ      rows+104(FP), BX
 	TESTB     DL, DL
-	JZ        store122
+	JZ        store124
 	VMOVUPS   (AX), Z12
 	VADDPS    Z12, Z0, Z0
 	VMOVUPS.Z 64(AX), K1, Z12
 	VADDPS    Z12, Z1, Z1
 
-store122:
+store124:
 	VMOVUPS   Z0, (AX)
 	VMOVUPS   Z1, K1, 64(AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored121
+	JZ        stored123
 	TESTB     DL, DL
-	JZ        store123
+	JZ        store125
 	VMOVUPS   (AX), Z0
 	VADDPS    Z0, Z2, Z2
 	VMOVUPS.Z 64(AX), K1, Z0
 	VADDPS    Z0, Z3, Z3
 
-store123:
+store125:
 	VMOVUPS   Z2, (AX)
 	VMOVUPS   Z3, K1, 64(AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored121
+	JZ        stored123
 	TESTB     DL, DL
-	JZ        store124
+	JZ        store126
 	VMOVUPS   (AX), Z0
 	VADDPS    Z0, Z4, Z4
 	VMOVUPS.Z 64(AX), K1, Z0
 	VADDPS    Z0, Z5, Z5
 
-store124:
+store126:
 	VMOVUPS   Z4, (AX)
 	VMOVUPS   Z5, K1, 64(AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored121
+	JZ        stored123
 	TESTB     DL, DL
-	JZ        store125
+	JZ        store127
 	VMOVUPS   (AX), Z0
 	VADDPS    Z0, Z6, Z6
 	VMOVUPS.Z 64(AX), K1, Z0
 	VADDPS    Z0, Z7, Z7
 
-store125:
+store127:
 	VMOVUPS   Z6, (AX)
 	VMOVUPS   Z7, K1, 64(AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored121
+	JZ        stored123
 	TESTB     DL, DL
-	JZ        store126
+	JZ        store128
 	VMOVUPS   (AX), Z0
 	VADDPS    Z0, Z8, Z8
 	VMOVUPS.Z 64(AX), K1, Z0
 	VADDPS    Z0, Z9, Z9
 
-store126:
+store128:
 	VMOVUPS   Z8, (AX)
 	VMOVUPS   Z9, K1, 64(AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored121
+	JZ        stored123
 	TESTB     DL, DL
-	JZ        store127
+	JZ        store129
 	VMOVUPS   (AX), Z0
 	VADDPS    Z0, Z10, Z10
 	VMOVUPS.Z 64(AX), K1, Z0
 	VADDPS    Z0, Z11, Z11
 
-store127:
+store129:
 	VMOVUPS Z10, (AX)
 	VMOVUPS Z11, K1, 64(AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored121
+	JZ      stored123
 
-stored121:
+stored123:
 	VZEROUPPER
 	RET
 
-wider118:
+wider120:
 	CMPQ    AX, $0x00000030
-	JG      wider128
+	JG      wider130
 	SUBQ    $0x00000020, AX
 	MOVQ    $-1, CX
 	BZHIQ   AX, CX, CX
@@ -2625,9 +2644,9 @@ wider118:
 	SHLQ    $0x02, R11
 	MOVQ    depth+120(FP), R12
 	TESTQ   R12, R12
-	JZ      repeated130
+	JZ      repeated132
 
-repeat129:
+repeat131:
 	VMOVUPS      (R10), Z18
 	VMOVUPS      64(R10), Z19
 	VMOVUPS.Z    128(R10), K1, Z20
@@ -2658,16 +2677,16 @@ repeat129:
 	ADDQ         R9, AX
 	ADDQ         R11, R10
 	DECQ         R12
-	JNZ          repeat129
+	JNZ          repeat131
 
-repeated130:
+repeated132:
 	MOVQ      c_base+0(FP), AX
 	MOVQ      cRow+24(FP), CX
 	SHLQ      $0x02, CX
 	MOVB      add+128(FP), DL
 	MOVQ      rows+104(FP), BX
 	TESTB     DL, DL
-	JZ        store132
+	JZ        store134
 	VMOVUPS   (AX), Z18
 	VADDPS    Z18, Z0, Z0
 	VMOVUPS   64(AX), Z18
@@ -2675,15 +2694,15 @@ repeated130:
 	VMOVUPS.Z 128(AX), K1, Z18
 	VADDPS    Z18, Z2, Z2
 
-store132:
+store134:
 	VMOVUPS   Z0, (AX)
 	VMOVUPS   Z1, 64(AX)
 	VMOVUPS   Z2, K1, 128(AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored131
+	JZ        stored133
 	TESTB     DL, DL
-	JZ        store133
+	JZ        store135
 	VMOVUPS   (AX), Z0
 	VADDPS    Z0, Z3, Z3
 	VMOVUPS   64(AX), Z0
@@ -2691,15 +2710,15 @@ store132:
 	VMOVUPS.Z 128(AX), K1, Z0
 	VADDPS    Z0, Z5, Z5
 
-store133:
+store135:
 	VMOVUPS   Z3, (AX)
 	VMOVUPS   Z4, 64(AX)
 	VMOVUPS   Z5, K1, 128(AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored131
+	JZ        stored133
 	TESTB     DL, DL
-	JZ        store134
+	JZ        store136
 	VMOVUPS   (AX), Z0
 	VADDPS    Z0, Z6, Z6
 	VMOVUPS   64(AX), Z0
@@ -2707,15 +2726,15 @@ store133:
 	VMOVUPS.Z 128(AX), K1, Z0
 	VADDPS    Z0, Z8, Z8
 
-store134:
+store136:
 	VMOVUPS   Z6, (AX)
 	VMOVUPS   Z7, 64(AX)
 	VMOVUPS   Z8, K1, 128(AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored131
+	JZ        stored133
 	TESTB     DL, DL
-	JZ        store135
+	JZ        store137
 	VMOVUPS   (AX), Z0
 	VADDPS    Z0, Z9, Z9
 	VMOVUPS   64(AX), Z0
@@ -2723,15 +2742,15 @@ store134:
 	VMOVUPS.Z 128(AX), K1, Z0
 	VADDPS    Z0, Z11, Z11
 
-store135:
+store137:
 	VMOVUPS   Z9, (AX)
 	VMOVUPS   Z10, 64(AX)
 	VMOVUPS   Z11, K1, 128(AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored131
+	JZ        stored133
 	TESTB     DL, DL
-	JZ        store136
+	JZ        store138
 	VMOVUPS   (AX), Z0
 	VADDPS    Z0, Z12, Z12
 	VMOVUPS   64(AX), Z0
@@ -2739,15 +2758,15 @@ store135:
 	VMOVUPS.Z 128(AX), K1, Z0
 	VADDPS    Z0, Z14, Z14
 
-store136:
+store138:
 	VMOVUPS   Z12, (AX)
 	VMOVUPS   Z13, 64(AX)
 	VMOVUPS   Z14, K1, 128(AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored131
+	JZ        stored133
 	TESTB     DL, DL
-	JZ        store137
+	JZ        store139
 	VMOVUPS   (AX), Z0
 	VADDPS    Z0, Z15, Z15
 	VMOVUPS   64(AX), Z0
@@ -2755,21 +2774,21 @@ store136:
 	VMOVUPS.Z 128(AX), K1, Z0
 	VADDPS    Z0, Z17, Z17
 
-store137:
+store139:
 	VMOVUPS Z15, (AX)
 	VMOVUPS Z16, 64(AX)
 	VMOVUPS Z17, K1, 128(AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored131
+	JZ      stored133
 
-stored131:
+stored133:
 	VZEROUPPER
 	RET
 
-wider128:
+wider130:
 	CMPQ    AX, $0x0000003f
-	JG      wider138
+	JG      wider140
 	SUBQ    $0x00000030, AX
 	MOVQ    $-1, CX
 	BZHIQ   AX, CX, CX
@@ -2825,9 +2844,9 @@ wider128:
 	SHLQ    $0x02, R11
 	MOVQ    depth+120(FP), R12
 	TESTQ   R12, R12
-	JZ      repeated140
+	JZ      repeated142
 
-repeat139:
+repeat141:
 	VMOVUPS      (R10), Z24
 	VMOVUPS      64(R10), Z25
 	VMOVUPS      128(R10), Z26
@@ -2865,16 +2884,16 @@ repeat139:
 	ADDQ         R9, AX
 	ADDQ         R11, R10
 	DECQ         R12
-	JNZ          repeat139
+	JNZ          repeat141
 
-repeated140:
+repeated142:
 	MOVQ      c_base+0(FP), AX
 	MOVQ      cRow+24(FP), CX
 	SHLQ      $0x02, CX
 	MOVB      add+128(FP), DL
 	MOVQ      rows+104(FP), BX
 	TESTB     DL, DL
-	JZ        store142
+	JZ        store144
 	VMOVUPS   (AX), Z24
 	VADDPS    Z24, Z0, Z0
 	VMOVUPS   64(AX), Z24
@@ -2884,16 +2903,16 @@ repeated140:
 	VMOVUPS.Z 192(AX), K1, Z24
 	VADDPS    Z24, Z3, Z3
 
-store142:
+store144:
 	VMOVUPS   Z0, (AX)
 	VMOVUPS   Z1, 64(AX)
 	VMOVUPS   Z2, 128(AX)
 	VMOVUPS   Z3, K1, 192(AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored141
+	JZ        stored143
 	TESTB     DL, DL
-	JZ        store143
+	JZ        store145
 	VMOVUPS   (AX), Z0
 	VADDPS    Z0, Z4, Z4
 	VMOVUPS   64(AX), Z0
@@ -2903,16 +2922,16 @@ store142:
 	VMOVUPS.Z 192(AX), K1, Z0
 	VADDPS    Z0, Z7, Z7
 
-store143:
+store145:
 	VMOVUPS   Z4, (AX)
 	VMOVUPS   Z5, 64(AX)
 	VMOVUPS   Z6, 128(AX)
 	VMOVUPS   Z7, K1, 192(AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored141
+	JZ        stored143
 	TESTB     DL, DL
-	JZ        store144
+	JZ        store146
 	VMOVUPS   (AX), Z0
 	VADDPS    Z0, Z8, Z8
 	VMOVUPS   64(AX), Z0
@@ -2922,16 +2941,16 @@ store143:
 	VMOVUPS.Z 192(AX), K1, Z0
 	VADDPS    Z0, Z11, Z11
 
-store144:
+store146:
 	VMOVUPS   Z8, (AX)
 	VMOVUPS   Z9, 64(AX)
 	VMOVUPS   Z10, 128(AX)
 	VMOVUPS   Z11, K1, 192(AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored141
+	JZ        stored143
 	TESTB     DL, DL
-	JZ        store145
+	JZ        store147
 	VMOVUPS   (AX), Z0
 	VADDPS    Z0, Z12, Z12
 	VMOVUPS   64(AX), Z0
@@ -2941,16 +2960,16 @@ store144:
 	VMOVUPS.Z 192(AX), K1, Z0
 	VADDPS    Z0, Z15, Z15
 
-store145:
+store147:
 	VMOVUPS   Z12, (AX)
 	VMOVUPS   Z13, 64(AX)
 	VMOVUPS   Z14, 128(AX)
 	VMOVUPS   Z15, K1, 192(AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored141
+	JZ        stored143
 	TESTB     DL, DL
-	JZ        store146
+	JZ        store148
 	VMOVUPS   (AX), Z0
 	VADDPS    Z0, Z16, Z16
 	VMOVUPS   64(AX), Z0
@@ -2960,16 +2979,16 @@ store145:
 	VMOVUPS.Z 192(AX), K1, Z0
 	VADDPS    Z0, Z19, Z19
 
-store146:
+store148:
 	VMOVUPS   Z16, (AX)
 	VMOVUPS   Z17, 64(AX)
 	VMOVUPS   Z18, 128(AX)
 	VMOVUPS   Z19, K1, 192(AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored141
+	JZ        stored143
 	TESTB     DL, DL
-	JZ        store147
+	JZ        store149
 	VMOVUPS   (AX), Z0
 	VADDPS    Z0, Z20, Z20
 	VMOVUPS   64(AX), Z0
@@ -2979,20 +2998,20 @@ store146:
 	VMOVUPS.Z 192(AX), K1, Z0
 	VADDPS    Z0, Z23, Z23
 
-store147:
+store149:
 	VMOVUPS Z20, (AX)
 	VMOVUPS Z21, 64(AX)
 	VMOVUPS Z22, 128(AX)
 	VMOVUPS Z23, K1, 192(AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored141
+	JZ      stored143
 
-stored141:
+stored143:
 	VZEROUPPER
 	RET
 
-wider138:
+wider140:
 	MOVQ    rows+104(FP), AX
 	MOVQ    aRow+56(FP), CX
 	SHLQ    $0x02, CX
@@ -3044,9 +3063,9 @@ wider138:
 	SHLQ    $0x02, R11
 	MOVQ    depth+120(FP), R12
 	TESTQ   R12, R12
-	JZ      repeated149
+	JZ      repeated151
 
-repeat148:
+repeat150:
 	VMOVUPS      (R10), Z24
 	VMOVUPS      64(R10), Z25
 	VMOVUPS      128(R10), Z26
@@ -3084,16 +3103,16 @@ repeat148:
 	ADDQ         R9, AX
 	ADDQ         R11, R10
 	DECQ         R12
-	JNZ          repeat148
+	JNZ          repeat150
 
-repeated149:
+repeated151:
 	MOVQ    c_base+0(FP), AX
 	MOVQ    cRow+24(FP), CX
 	SHLQ    $0x02, CX
 	MOVB    add+128(FP), DL
 	MOVQ    rows+104(FP), BX
 	TESTB   DL, DL
-	JZ      store151
+	JZ      store153
 	VMOVUPS (AX), Z24
 	VADDPS  Z24, Z0, Z0
 	VMOVUPS 64(AX), Z24
@@ -3103,16 +3122,16 @@ repeated149:
 	VMOVUPS 192(AX), Z24
 	VADDPS  Z24, Z3, Z3
 
-store151:
+store153:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
 	VMOVUPS Z3, 192(AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored150
+	JZ      stored152
 	TESTB   DL, DL
-	JZ      store152
+	JZ      store154
 	VMOVUPS (AX), Z0
 	VADDPS  Z0, Z4, Z4
 	VMOVUPS 64(AX), Z0
@@ -3122,16 +3141,16 @@ store151:
 	VMOVUPS 192(AX), Z0
 	VADDPS  Z0, Z7, Z7
 
-store152:
+store154:
 	VMOVUPS Z4, (AX)
 	VMOVUPS Z5, 64(AX)
 	VMOVUPS Z6, 128(AX)
 	VMOVUPS Z7, 192(AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored150
+	JZ      stored152
 	TESTB   DL, DL
-	JZ      store153
+	JZ      store155
 	VMOVUPS (AX), Z0
 	VADDPS  Z0, Z8, Z8
 	VMOVUPS 64(AX), Z0
@@ -3141,16 +3160,16 @@ store152:
 	VMOVUPS 192(AX), Z0
 	VADDPS  Z0, Z11, Z11
 
-store153:
+store155:
 	VMOVUPS Z8, (AX)
 	VMOVUPS Z9, 64(AX)
 	VMOVUPS Z10, 128(AX)
 	VMOVUPS Z11, 192(AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored150
+	JZ      stored152
 	TESTB   DL, DL
-	JZ      store154
+	JZ      store156
 	VMOVUPS (AX), Z0
 	VADDPS  Z0, Z12, Z12
 	VMOVUPS 64(AX), Z0
@@ -3160,16 +3179,16 @@ store153:
 	VMOVUPS 192(AX), Z0
 	VADDPS  Z0, Z15, Z15
 
-store154:
+store156:
 	VMOVUPS Z12, (AX)
 	VMOVUPS Z13, 64(AX)
 	VMOVUPS Z14, 128(AX)
 	VMOVUPS Z15, 192(AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored150
+	JZ      stored152
 	TESTB   DL, DL
-	JZ      store155
+	JZ      store157
 	VMOVUPS (AX), Z0
 	VADDPS  Z0, Z16, Z16
 	VMOVUPS 64(AX), Z0
@@ -3179,16 +3198,16 @@ store154:
 	VMOVUPS 192(AX), Z0
 	VADDPS  Z0, Z19, Z19
 
-store155:
+store157:
 	VMOVUPS Z16, (AX)
 	VMOVUPS Z17, 64(AX)
 	VMOVUPS Z18, 128(AX)
 	VMOVUPS Z19, 192(AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored150
+	JZ      stored152
 	TESTB   DL, DL
-	JZ      store156
+	JZ      store158
 	VMOVUPS (AX), Z0
 	VADDPS  Z0, Z20, Z20
 	VMOVUPS 64(AX), Z0
@@ -3198,16 +3217,16 @@ store155:
 	VMOVUPS 192(AX), Z0
 	VADDPS  Z0, Z23, Z23
 
-store156:
+store158:
 	VMOVUPS Z20, (AX)
 	VMOVUPS Z21, 64(AX)
 	VMOVUPS Z22, 128(AX)
 	VMOVUPS Z23, 192(AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored150
+	JZ      stored152
 
-stored150:
+stored152:
 	VZEROUPPER
 	RET
 
@@ -3220,9 +3239,9 @@ TEXT ·packAVX512(SB), NOSPLIT, $0-64
 	SHLQ  $0x02, DX
 	MOVQ  depth+56(FP), BX
 	TESTQ BX, BX
-	JZ    repeated158
+	JZ    repeated160
 
-repeat157:
+repeat159:
 	VMOVUPS (CX), Z0
 	VMOVUPS Z0, (AX)
 	VMOVUPS 64(CX), Z0
@@ -3234,9 +3253,9 @@ repeat157:
 	ADDQ    DX, CX
 	ADDQ    $0x00000100, AX
 	DECQ    BX
-	JNZ     repeat157
+	JNZ     repeat159
 
-repeated158:
+repeated160:
 	VZEROUPPER
 	RET
 
@@ -3251,9 +3270,9 @@ TEXT ·transposeStripAVX512(SB), NOSPLIT, $0-72
 	SHLQ  $0x02, BX
 	MOVQ  blocks+64(FP), SI
 	TESTQ SI, SI
-	JZ    repeated160
+	JZ    repeated162
 
-repeat159:
+repeat161:
 	MOVQ       DX, DI
 	VMOVUPS    (DI), Y0
 	ADDQ       BX, DI
@@ -3313,9 +3332,9 @@ repeat159:
 	ADDQ       CX, AX
 	ADDQ       $0x20, DX
 	DECQ       SI
-	JNZ        repeat159
+	JNZ        repeat161
 
-repeated160:
+repeated162:
 	VZEROUPPER
 	RET
 
@@ -5390,6 +5409,25 @@ repeat95:
 repeated96:
 	RET
 
+// func prefetchToWriteAVX2(x []float32)
+TEXT ·prefetchToWriteAVX2(SB), NOSPLIT, $0-24
+	MOVQ  x_base+0(FP), CX
+	MOVQ  x_len+8(FP), DX
+	ADDQ  $0x0f, DX
+	SHRQ  $0x04, DX
+	TESTQ DX, DX
+	JZ    repeated98
+
+repeat97:
+	LEAQ (CX), AX
+	LONG $0x90080d0f
+	ADDQ $0x40, CX
+	DECQ DX
+	JNZ  repeat97
+
+repeated98:
+	RET
+
 // func addRowsAVX2(out []float32, matrix []float32, rows []int32, weights []float32)
 // Requires: AVX, FMA3
 TEXT ·addRowsAVX2(SB), NOSPLIT, $0-96
@@ -5399,9 +5437,9 @@ TEXT ·addRowsAVX2(SB), NOSPLIT, $0-96
 	MOVQ out_base+0(FP), BX
 	MOVQ out_len+8(FP), SI
 
-loop97:
+loop99:
 	CMPQ    SI, $0x00000020
-	JL      rest98
+	JL      rest100
 	VMOVUPS (BX)(DX*4), Y0
 	VMOVUPS 32(BX)(DX*4), Y1
 	VMOVUPS 64(BX)(DX*4), Y2
@@ -5410,9 +5448,9 @@ loop97:
 	MOVQ    weights_base+72(FP), R8
 	MOVQ    rows_len+56(FP), R9
 	TESTQ   R9, R9
-	JZ      repeated100
+	JZ      repeated102
 
-repeat99:
+repeat101:
 	MOVLQSX      (DI), R10
 	IMULQ        AX, R10
 	ADDQ         DX, R10
@@ -5428,29 +5466,29 @@ repeat99:
 	ADDQ         $0x04, DI
 	ADDQ         $0x04, R8
 	DECQ         R9
-	JNZ          repeat99
+	JNZ          repeat101
 
-repeated100:
+repeated102:
 	VMOVUPS Y0, (BX)(DX*4)
 	VMOVUPS Y1, 32(BX)(DX*4)
 	VMOVUPS Y2, 64(BX)(DX*4)
 	VMOVUPS Y3, 96(BX)(DX*4)
 	ADDQ    $0x00000020, DX
 	SUBQ    $0x00000020, SI
-	JMP     loop97
+	JMP     loop99
 
-rest98:
-loop101:
+rest100:
+loop103:
 	CMPQ    SI, $0x00000008
-	JL      rest102
+	JL      rest104
 	VMOVUPS (BX)(DX*4), Y0
 	MOVQ    rows_base+48(FP), DI
 	MOVQ    weights_base+72(FP), R8
 	MOVQ    rows_len+56(FP), R9
 	TESTQ   R9, R9
-	JZ      repeated104
+	JZ      repeated106
 
-repeat103:
+repeat105:
 	MOVLQSX      (DI), R10
 	IMULQ        AX, R10
 	ADDQ         DX, R10
@@ -5460,17 +5498,17 @@ repeat103:
 	ADDQ         $0x04, DI
 	ADDQ         $0x04, R8
 	DECQ         R9
-	JNZ          repeat103
+	JNZ          repeat105
 
-repeated104:
+repeated106:
 	VMOVUPS Y0, (BX)(DX*4)
 	ADDQ    $0x00000008, DX
 	SUBQ    $0x00000008, SI
-	JMP     loop101
+	JMP     loop103
 
-rest102:
+rest104:
 	TESTQ      SI, SI
-	JZ         done105
+	JZ         done107
 	LEAQ       windowAVX2<>+32(SB), DI
 	NEGQ       SI
 	VMOVUPS    (DI)(SI*4), Y0
@@ -5479,9 +5517,9 @@ rest102:
 	MOVQ       weights_base+72(FP), DI
 	MOVQ       rows_len+56(FP), R8
 	TESTQ      R8, R8
-	JZ         repeated107
+	JZ         repeated109
 
-repeat106:
+repeat108:
 	MOVLQSX      (SI), R9
 	IMULQ        AX, R9
 	ADDQ         DX, R9
@@ -5491,12 +5529,12 @@ repeat106:
 	ADDQ         $0x04, SI
 	ADDQ         $0x04, DI
 	DECQ         R8
-	JNZ          repeat106
+	JNZ          repeat108
 
-repeated107:
+repeated109:
 	VMASKMOVPS Y1, Y0, (BX)(DX*4)
 
-done105:
+done107:
 	VZEROUPPER
 	RET
 
@@ -5505,7 +5543,7 @@ done105:
 TEXT ·tileAVX2(SB), NOSPLIT, $0-129
 	MOVQ    cols+112(FP), AX
 	CMPQ    AX, $0x00000008
-	JG      wider108
+	JG      wider110
 	SUBQ    $0x00000000, AX
 	LEAQ    windowAVX2<>+32(SB), CX
 	NEGQ    AX
@@ -5543,9 +5581,9 @@ TEXT ·tileAVX2(SB), NOSPLIT, $0-129
 	SHLQ    $0x02, R11
 	MOVQ    depth+120(FP), R12
 	TESTQ   R12, R12
-	JZ      repeated110
+	JZ      repeated112
 
-repeat109:
+repeat111:
 	VMASKMOVPS   (R10), Y0, Y7
 	VBROADCASTSS (DX)(AX*1), Y8
 	VFMADD231PS  Y7, Y8, Y1
@@ -5562,82 +5600,82 @@ repeat109:
 	ADDQ         R9, AX
 	ADDQ         R11, R10
 	DECQ         R12
-	JNZ          repeat109
+	JNZ          repeat111
 
-repeated110:
+repeated112:
 	MOVQ       c_base+0(FP), AX
 	MOVQ       cRow+24(FP), CX
 	SHLQ       $0x02, CX
 	MOVB       add+128(FP), DL
 	MOVQ       rows+104(FP), BX
 	TESTB      DL, DL
-	JZ         store112
+	JZ         store114
 	VMASKMOVPS (AX), Y0, Y7
 	VADDPS     Y7, Y1, Y1
 
-store112:
+store114:
 	VMASKMOVPS Y1, Y0, (AX)
 	ADDQ       CX, AX
 	DECQ       BX
-	JZ         stored111
-	TESTB      DL, DL
-	JZ         store113
-	VMASKMOVPS (AX), Y0, Y1
-	VADDPS     Y1, Y2, Y2
-
-store113:
-	VMASKMOVPS Y2, Y0, (AX)
-	ADDQ       CX, AX
-	DECQ       BX
-	JZ         stored111
-	TESTB      DL, DL
-	JZ         store114
-	VMASKMOVPS (AX), Y0, Y1
-	VADDPS     Y1, Y3, Y3
-
-store114:
-	VMASKMOVPS Y3, Y0, (AX)
-	ADDQ       CX, AX
-	DECQ       BX
-	JZ         stored111
+	JZ         stored113
 	TESTB      DL, DL
 	JZ         store115
 	VMASKMOVPS (AX), Y0, Y1
-	VADDPS     Y1, Y4, Y4
+	VADDPS     Y1, Y2, Y2
 
 store115:
-	VMASKMOVPS Y4, Y0, (AX)
+	VMASKMOVPS Y2, Y0, (AX)
 	ADDQ       CX, AX
 	DECQ       BX
-	JZ         stored111
+	JZ         stored113
 	TESTB      DL, DL
 	JZ         store116
 	VMASKMOVPS (AX), Y0, Y1
-	VADDPS     Y1, Y5, Y5
+	VADDPS     Y1, Y3, Y3
 
 store116:
-	VMASKMOVPS Y5, Y0, (AX)
+	VMASKMOVPS Y3, Y0, (AX)
 	ADDQ       CX, AX
 	DECQ       BX
-	JZ         stored111
+	JZ         stored113
 	TESTB      DL, DL
 	JZ         store117
 	VMASKMOVPS (AX), Y0, Y1
-	VADDPS     Y1, Y6, Y6
+	VADDPS     Y1, Y4, Y4
 
 store117:
+	VMASKMOVPS Y4, Y0, (AX)
+	ADDQ       CX, AX
+	DECQ       BX
+	JZ         stored113
+	TESTB      DL, DL
+	JZ         store118
+	VMASKMOVPS (AX), Y0, Y1
+	VADDPS     Y1, Y5, Y5
+
+store118:
+	VMASKMOVPS Y5, Y0, (AX)
+	ADDQ       CX, AX
+	DECQ       BX
+	JZ         stored113
+	TESTB      DL, DL
+	JZ         store119
+	VMASKMOVPS (AX), Y0, Y1
+	VADDPS     Y1, Y6, Y6
+
+store119:
 	VMASKMOVPS Y6, Y0, (AX)
 	ADDQ       CX, AX
 	DECQ       BX
-	JZ         stored111
+	JZ         stored113
 
-stored111:
+stored113:
 	VZEROUPPER
 	RET
 
-wider108:
+wider110:
 	CMPQ    AX, $0x0000000f
-	JG      wider118
+	JG      wider120
 	SUBQ    $0x00000008, AX
 	LEAQ    windowAVX2<>+32(SB), CX
 	NEGQ    AX
@@ -5681,9 +5719,9 @@ wider108:
 	SHLQ    $0x02, R11
 	MOVQ    depth+120(FP), R12
 	TESTQ   R12, R12
-	JZ      repeated120
+	JZ      repeated122
 
-repeat119:
+repeat121:
 	VMOVUPS      (R10), Y13
 	VMASKMOVPS   32(R10), Y0, Y14
 	VBROADCASTSS (DX)(AX*1), Y15
@@ -5707,98 +5745,98 @@ repeat119:
 	ADDQ         R9, AX
 	ADDQ         R11, R10
 	DECQ         R12
-	JNZ          repeat119
+	JNZ          repeat121
 
-repeated120:
+repeated122:
 	MOVQ       c_base+0(FP), AX
 	MOVQ       cRow+24(FP), CX
 	SHLQ       $0x02, CX
 	MOVB       add+128(FP), DL
 	MOVQ       rows+104(FP), BX
 	TESTB      DL, DL
-	JZ         store122
+	JZ         store124
 	VMOVUPS    (AX), Y13
 	VADDPS     Y13, Y1, Y1
 	VMASKMOVPS 32(AX), Y0, Y13
 	VADDPS     Y13, Y2, Y2
 
-store122:
+store124:
 	VMOVUPS    Y1, (AX)
 	VMASKMOVPS Y2, Y0, 32(AX)
 	ADDQ       CX, AX
 	DECQ       BX
-	JZ         stored121
+	JZ         stored123
 	TESTB      DL, DL
-	JZ         store123
+	JZ         store125
 	VMOVUPS    (AX), Y1
 	VADDPS     Y1, Y3, Y3
 	VMASKMOVPS 32(AX), Y0, Y1
 	VADDPS     Y1, Y4, Y4
 
-store123:
+store125:
 	VMOVUPS    Y3, (AX)
 	VMASKMOVPS Y4, Y0, 32(AX)
 	ADDQ       CX, AX
 	DECQ       BX
-	JZ         stored121
+	JZ         stored123
 	TESTB      DL, DL
-	JZ         store124
+	JZ         store126
 	VMOVUPS    (AX), Y1
 	VADDPS     Y1, Y5, Y5
 	VMASKMOVPS 32(AX), Y0, Y1
 	VADDPS     Y1, Y6, Y6
 
-store124:
+store126:
 	VMOVUPS    Y5, (AX)
 	VMASKMOVPS Y6, Y0, 32(AX)
 	ADDQ       CX, AX
 	DECQ       BX
-	JZ         stored121
+	JZ         stored123
 	TESTB      DL, DL
-	JZ         store125
+	JZ         store127
 	VMOVUPS    (AX), Y1
 	VADDPS     Y1, Y7, Y7
 	VMASKMOVPS 32(AX), Y0, Y1
 	VADDPS     Y1, Y8, Y8
 
-store125:
+store127:
 	VMOVUPS    Y7, (AX)
 	VMASKMOVPS Y8, Y0, 32(AX)
 	ADDQ       CX, AX
 	DECQ       BX
-	JZ         stored121
+	JZ         stored123
 	TESTB      DL, DL
-	JZ         store126
+	JZ         store128
 	VMOVUPS    (AX), Y1
 	VADDPS     Y1, Y9, Y9
 	VMASKMOVPS 32(AX), Y0, Y1
 	VADDPS     Y1, Y10, Y10
 
-store126:
+store128:
 	VMOVUPS    Y9, (AX)
 	VMASKMOVPS Y10, Y0, 32(AX)
 	ADDQ       CX, AX
 	DECQ       BX
-	JZ         stored121
+	JZ         stored123
 	TESTB      DL, DL
-	JZ         store127
+	JZ         store129
 	VMOVUPS    (AX), Y1
 	VADDPS     Y1, Y11, Y11
 	VMASKMOVPS 32(AX), Y0, Y1
 	VADDPS     Y1, Y12, Y12
 
-store127:
+store129:
 	VMOVUPS    Y11, (AX)
 	VMASKMOVPS Y12, Y0, 32(AX)
 	ADDQ       CX, AX
 	DECQ       BX
-	JZ         stored121
+	JZ         stored123
 
-stored121:
+stored123:
 	VZEROUPPER
 	RET
 
-wider118:
+wider120:
 	MOVQ    rows+104(FP), AX
 	MOVQ    aRow+56(FP), CX
 	SHLQ    $0x02, CX
@@ -5838,9 +5876,9 @@ wider118:
 	SHLQ    $0x02, R11
 	MOVQ    depth+120(FP), R12
 	TESTQ   R12, R12
-	JZ      repeated129
+	JZ      repeated131
 
-repeat128:
+repeat130:
 	VMOVUPS      (R10), Y12
 	VMOVUPS      32(R10), Y13
 	VBROADCASTSS (DX)(AX*1), Y14
@@ -5864,94 +5902,94 @@ repeat128:
 	ADDQ         R9, AX
 	ADDQ         R11, R10
 	DECQ         R12
-	JNZ          repeat128
+	JNZ          repeat130
 
-repeated129:
+repeated131:
 	MOVQ    c_base+0(FP), AX
 	MOVQ    cRow+24(FP), CX
 	SHLQ    $0x02, CX
 	MOVB    add+128(FP), DL
 	MOVQ    rows+104(FP), BX
 	TESTB   DL, DL
-	JZ      store131
+	JZ      store133
 	VMOVUPS (AX), Y12
 	VADDPS  Y12, Y0, Y0
 	VMOVUPS 32(AX), Y12
 	VADDPS  Y12, Y1, Y1
 
-store131:
+store133:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored130
+	JZ      stored132
 	TESTB   DL, DL
-	JZ      store132
+	JZ      store134
 	VMOVUPS (AX), Y0
 	VADDPS  Y0, Y2, Y2
 	VMOVUPS 32(AX), Y0
 	VADDPS  Y0, Y3, Y3
 
-store132:
+store134:
 	VMOVUPS Y2, (AX)
 	VMOVUPS Y3, 32(AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored130
+	JZ      stored132
 	TESTB   DL, DL
-	JZ      store133
+	JZ      store135
 	VMOVUPS (AX), Y0
 	VADDPS  Y0, Y4, Y4
 	VMOVUPS 32(AX), Y0
 	VADDPS  Y0, Y5, Y5
 
-store133:
+store135:
 	VMOVUPS Y4, (AX)
 	VMOVUPS Y5, 32(AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored130
+	JZ      stored132
 	TESTB   DL, DL
-	JZ      store134
+	JZ      store136
 	VMOVUPS (AX), Y0
 	VADDPS  Y0, Y6, Y6
 	VMOVUPS 32(AX), Y0
 	VADDPS  Y0, Y7, Y7
 
-store134:
+store136:
 	VMOVUPS Y6, (AX)
 	VMOVUPS Y7, 32(AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored130
+	JZ      stored132
 	TESTB   DL, DL
-	JZ      store135
+	JZ      store137
 	VMOVUPS (AX), Y0
 	VADDPS  Y0, Y8, Y8
 	VMOVUPS 32(AX), Y0
 	VADDPS  Y0, Y9, Y9
 
-store135:
+store137:
 	VMOVUPS Y8, (AX)
 	VMOVUPS Y9, 32(AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored130
+	JZ      stored132
 	TESTB   DL, DL
-	JZ      store136
+	JZ      store138
 	VMOVUPS (AX), Y0
 	VADDPS  Y0, Y10, Y10
 	VMOVUPS 32(AX), Y0
 	VADDPS  Y0, Y11, Y11
 
-store136:
+store138:
 	VMOVUPS Y10, (AX)
 	VMOVUPS Y11, 32(AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored130
+	JZ      stored132
 
-stored130:
+stored132:
 	VZEROUPPER
 	RET
 
@@ -5964,9 +6002,9 @@ TEXT ·packAVX2(SB), NOSPLIT, $0-64
 	SHLQ  $0x02, DX
 	MOVQ  depth+56(FP), BX
 	TESTQ BX, BX
-	JZ    repeated138
+	JZ    repeated140
 
-repeat137:
+repeat139:
 	VMOVUPS (CX), Y0
 	VMOVUPS Y0, (AX)
 	VMOVUPS 32(CX), Y0
@@ -5974,9 +6012,9 @@ repeat137:
 	ADDQ    DX, CX
 	ADDQ    $0x00000040, AX
 	DECQ    BX
-	JNZ     repeat137
+	JNZ     repeat139
 
-repeated138:
+repeated140:
 	VZEROUPPER
 	RET
 
@@ -5991,9 +6029,9 @@ TEXT ·transposeStripAVX2(SB), NOSPLIT, $0-72
 	SHLQ  $0x02, BX
 	MOVQ  blocks+64(FP), SI
 	TESTQ SI, SI
-	JZ    repeated140
+	JZ    repeated142
 
-repeat139:
+repeat141:
 	MOVQ       DX, DI
 	VMOVUPS    (DI), Y0
 	ADDQ       BX, DI
@@ -6053,8 +6091,8 @@ repeat139:
 	ADDQ       CX, AX
 	ADDQ       $0x20, DX
 	DECQ       SI
-	JNZ        repeat139
+	JNZ        repeat141
 
-repeated140:
+repeated142:
 	VZEROUPPER
 	RET

@@ -2369,6 +2369,23 @@ repeat102:
 repeated103:
 	RET
 
+// func prefetchToWriteNEON(x []float32)
+TEXT ·prefetchToWriteNEON(SB), NOSPLIT, $0-24
+	MOVD x_base+0(FP), R0
+	MOVD x_len+8(FP), R1
+	ADD $0x0f, R1
+	LSR $0x04, R1
+	CBZ R1, repeated105
+
+repeat104:
+	PRFM (R0), PSTL2KEEP
+	ADD $0x40, R0
+	SUB $0x01, R1
+	CBNZ R1, repeat104
+
+repeated105:
+	RET
+
 // func addRowsNEON(out, matrix []float32, rows []int32, weights []float32)
 TEXT ·addRowsNEON(SB), NOSPLIT, $0-96
 	MOVD out_len+8(FP), R0
@@ -2377,9 +2394,9 @@ TEXT ·addRowsNEON(SB), NOSPLIT, $0-96
 	MOVD out_base+0(FP), R3
 	MOVD out_len+8(FP), R4
 
-loop104:
+loop106:
 	CMP $16, R4
-	BLT rest105
+	BLT rest107
 	ADD R2<<2, R3, R5
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -2388,9 +2405,9 @@ loop104:
 	MOVD rows_base+48(FP), R5
 	MOVD weights_base+72(FP), R6
 	MOVD rows_len+56(FP), R7
-	CBZ R7, repeated107
+	CBZ R7, repeated109
 
-repeat106:
+repeat108:
 	MOVW (R5), R8
 	MUL R0, R8, R8
 	ADD R2, R8
@@ -2407,9 +2424,9 @@ repeat106:
 	ADD $0x04, R5
 	ADD $0x04, R6
 	SUB $0x01, R7
-	CBNZ R7, repeat106
+	CBNZ R7, repeat108
 
-repeated107:
+repeated109:
 	ADD R2<<2, R3, R5
 	FMOVQ F0, 0(R5)
 	FMOVQ F1, 16(R5)
@@ -2417,21 +2434,21 @@ repeated107:
 	FMOVQ F3, 48(R5)
 	ADD $0x00000010, R2
 	SUB $0x00000010, R4
-	B loop104
+	B loop106
 
-rest105:
+rest107:
 
-loop108:
+loop110:
 	CMP $4, R4
-	BLT rest109
+	BLT rest111
 	ADD R2<<2, R3, R5
 	FMOVQ 0(R5), F0
 	MOVD rows_base+48(FP), R5
 	MOVD weights_base+72(FP), R6
 	MOVD rows_len+56(FP), R7
-	CBZ R7, repeated111
+	CBZ R7, repeated113
 
-repeat110:
+repeat112:
 	MOVW (R5), R8
 	MUL R0, R8, R8
 	ADD R2, R8
@@ -2442,17 +2459,17 @@ repeat110:
 	ADD $0x04, R5
 	ADD $0x04, R6
 	SUB $0x01, R7
-	CBNZ R7, repeat110
+	CBNZ R7, repeat112
 
-repeated111:
+repeated113:
 	ADD R2<<2, R3, R5
 	FMOVQ F0, 0(R5)
 	ADD $0x00000004, R2
 	SUB $0x00000004, R4
-	B loop108
+	B loop110
 
-rest109:
-	CBZ R4, done112
+rest111:
+	CBZ R4, done114
 	ADD R2<<2, R3, R5
 	ADD $0, R5, R26
 	TBZ $2, R4, 3(PC)
@@ -2466,9 +2483,9 @@ rest109:
 	MOVD rows_base+48(FP), R5
 	MOVD weights_base+72(FP), R6
 	MOVD rows_len+56(FP), R7
-	CBZ R7, repeated114
+	CBZ R7, repeated116
 
-repeat113:
+repeat115:
 	MOVW (R5), R8
 	MUL R0, R8, R8
 	ADD R2, R8
@@ -2487,9 +2504,9 @@ repeat113:
 	ADD $0x04, R5
 	ADD $0x04, R6
 	SUB $0x01, R7
-	CBNZ R7, repeat113
+	CBNZ R7, repeat115
 
-repeated114:
+repeated116:
 	ADD R2<<2, R3, R0
 	ADD $0, R0, R26
 	TBZ $2, R4, 3(PC)
@@ -2501,14 +2518,14 @@ repeated114:
 	TBZ $0, R4, 2(PC)
 	VST1 V0.S[2], (R26)
 
-done112:
+done114:
 	RET
 
 // func tileNEON(c []float32, cRow int, a []float32, aRow, aStep int, b []float32, bStep, rows, cols, depth int, add bool)
 TEXT ·tileNEON(SB), NOSPLIT, $0-129
 	MOVD cols+112(FP), R0
 	CMP $4, R0
-	BGT wider115
+	BGT wider117
 	SUB $0x00000000, R0
 	MOVD rows+104(FP), R1
 	MOVD aRow+56(FP), R2
@@ -2542,9 +2559,9 @@ TEXT ·tileNEON(SB), NOSPLIT, $0-129
 	MOVD bStep+96(FP), R10
 	LSL $0x02, R10
 	MOVD depth+120(FP), R11
-	CBZ R11, repeated117
+	CBZ R11, repeated119
 
-repeat116:
+repeat118:
 	ADD $0, R9, R26
 	TBZ $2, R0, 3(PC)
 	FMOVQ (R26), F6
@@ -2569,15 +2586,15 @@ repeat116:
 	ADD R8, R2
 	ADD R10, R9
 	SUB $0x01, R11
-	CBNZ R11, repeat116
+	CBNZ R11, repeat118
 
-repeated117:
+repeated119:
 	MOVD c_base+0(FP), R1
 	MOVD cRow+24(FP), R2
 	LSL $0x02, R2
 	MOVBU add+128(FP), R3
 	MOVD rows+104(FP), R4
-	CBZ R3, store119
+	CBZ R3, store121
 	ADD $0, R1, R26
 	TBZ $2, R0, 3(PC)
 	FMOVQ (R26), F6
@@ -2589,7 +2606,7 @@ repeated117:
 	VLD1 (R26), V6.S[2]
 	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
 
-store119:
+store121:
 	ADD $0, R1, R26
 	TBZ $2, R0, 3(PC)
 	FMOVQ F0, (R26)
@@ -2601,8 +2618,8 @@ store119:
 	VST1 V0.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored118
-	CBZ R3, store120
+	CBZ R4, stored120
+	CBZ R3, store122
 	ADD $0, R1, R26
 	TBZ $2, R0, 3(PC)
 	FMOVQ (R26), F0
@@ -2614,7 +2631,7 @@ store119:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
 
-store120:
+store122:
 	ADD $0, R1, R26
 	TBZ $2, R0, 3(PC)
 	FMOVQ F1, (R26)
@@ -2626,8 +2643,8 @@ store120:
 	VST1 V1.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored118
-	CBZ R3, store121
+	CBZ R4, stored120
+	CBZ R3, store123
 	ADD $0, R1, R26
 	TBZ $2, R0, 3(PC)
 	FMOVQ (R26), F0
@@ -2639,7 +2656,7 @@ store120:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
 
-store121:
+store123:
 	ADD $0, R1, R26
 	TBZ $2, R0, 3(PC)
 	FMOVQ F2, (R26)
@@ -2651,8 +2668,8 @@ store121:
 	VST1 V2.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored118
-	CBZ R3, store122
+	CBZ R4, stored120
+	CBZ R3, store124
 	ADD $0, R1, R26
 	TBZ $2, R0, 3(PC)
 	FMOVQ (R26), F0
@@ -2664,7 +2681,7 @@ store121:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
 
-store122:
+store124:
 	ADD $0, R1, R26
 	TBZ $2, R0, 3(PC)
 	FMOVQ F3, (R26)
@@ -2676,8 +2693,8 @@ store122:
 	VST1 V3.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored118
-	CBZ R3, store123
+	CBZ R4, stored120
+	CBZ R3, store125
 	ADD $0, R1, R26
 	TBZ $2, R0, 3(PC)
 	FMOVQ (R26), F0
@@ -2689,7 +2706,7 @@ store122:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
 
-store123:
+store125:
 	ADD $0, R1, R26
 	TBZ $2, R0, 3(PC)
 	FMOVQ F4, (R26)
@@ -2701,8 +2718,8 @@ store123:
 	VST1 V4.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored118
-	CBZ R3, store124
+	CBZ R4, stored120
+	CBZ R3, store126
 	ADD $0, R1, R26
 	TBZ $2, R0, 3(PC)
 	FMOVQ (R26), F0
@@ -2714,7 +2731,7 @@ store123:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
 
-store124:
+store126:
 	ADD $0, R1, R26
 	TBZ $2, R0, 3(PC)
 	FMOVQ F5, (R26)
@@ -2726,14 +2743,14 @@ store124:
 	VST1 V5.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored118
+	CBZ R4, stored120
 
-stored118:
+stored120:
 	RET
 
-wider115:
+wider117:
 	CMP $8, R0
-	BGT wider125
+	BGT wider127
 	SUB $0x00000004, R0
 	MOVD rows+104(FP), R1
 	MOVD aRow+56(FP), R2
@@ -2773,9 +2790,9 @@ wider115:
 	MOVD bStep+96(FP), R10
 	LSL $0x02, R10
 	MOVD depth+120(FP), R11
-	CBZ R11, repeated127
+	CBZ R11, repeated129
 
-repeat126:
+repeat128:
 	FMOVQ 0(R9), F12
 	ADD $16, R9, R26
 	TBZ $2, R0, 3(PC)
@@ -2807,15 +2824,15 @@ repeat126:
 	ADD R8, R2
 	ADD R10, R9
 	SUB $0x01, R11
-	CBNZ R11, repeat126
+	CBNZ R11, repeat128
 
-repeated127:
+repeated129:
 	MOVD c_base+0(FP), R1
 	MOVD cRow+24(FP), R2
 	LSL $0x02, R2
 	MOVBU add+128(FP), R3
 	MOVD rows+104(FP), R4
-	CBZ R3, store129
+	CBZ R3, store131
 	FMOVQ 0(R1), F12
 	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
 	ADD $16, R1, R26
@@ -2829,7 +2846,7 @@ repeated127:
 	VLD1 (R26), V12.S[2]
 	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
 
-store129:
+store131:
 	FMOVQ F0, 0(R1)
 	ADD $16, R1, R26
 	TBZ $2, R0, 3(PC)
@@ -2842,8 +2859,8 @@ store129:
 	VST1 V1.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored128
-	CBZ R3, store130
+	CBZ R4, stored130
+	CBZ R3, store132
 	FMOVQ 0(R1), F0
 	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
 	ADD $16, R1, R26
@@ -2857,7 +2874,7 @@ store129:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
 
-store130:
+store132:
 	FMOVQ F2, 0(R1)
 	ADD $16, R1, R26
 	TBZ $2, R0, 3(PC)
@@ -2870,8 +2887,8 @@ store130:
 	VST1 V3.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored128
-	CBZ R3, store131
+	CBZ R4, stored130
+	CBZ R3, store133
 	FMOVQ 0(R1), F0
 	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
 	ADD $16, R1, R26
@@ -2885,7 +2902,7 @@ store130:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
 
-store131:
+store133:
 	FMOVQ F4, 0(R1)
 	ADD $16, R1, R26
 	TBZ $2, R0, 3(PC)
@@ -2898,8 +2915,8 @@ store131:
 	VST1 V5.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored128
-	CBZ R3, store132
+	CBZ R4, stored130
+	CBZ R3, store134
 	FMOVQ 0(R1), F0
 	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
 	ADD $16, R1, R26
@@ -2913,7 +2930,7 @@ store131:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
 
-store132:
+store134:
 	FMOVQ F6, 0(R1)
 	ADD $16, R1, R26
 	TBZ $2, R0, 3(PC)
@@ -2926,8 +2943,8 @@ store132:
 	VST1 V7.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored128
-	CBZ R3, store133
+	CBZ R4, stored130
+	CBZ R3, store135
 	FMOVQ 0(R1), F0
 	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
 	ADD $16, R1, R26
@@ -2941,7 +2958,7 @@ store132:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
 
-store133:
+store135:
 	FMOVQ F8, 0(R1)
 	ADD $16, R1, R26
 	TBZ $2, R0, 3(PC)
@@ -2954,8 +2971,8 @@ store133:
 	VST1 V9.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored128
-	CBZ R3, store134
+	CBZ R4, stored130
+	CBZ R3, store136
 	FMOVQ 0(R1), F0
 	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
 	ADD $16, R1, R26
@@ -2969,7 +2986,7 @@ store133:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
 
-store134:
+store136:
 	FMOVQ F10, 0(R1)
 	ADD $16, R1, R26
 	TBZ $2, R0, 3(PC)
@@ -2982,14 +2999,14 @@ store134:
 	VST1 V11.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored128
+	CBZ R4, stored130
 
-stored128:
+stored130:
 	RET
 
-wider125:
+wider127:
 	CMP $12, R0
-	BGT wider135
+	BGT wider137
 	SUB $0x00000008, R0
 	MOVD rows+104(FP), R1
 	MOVD aRow+56(FP), R2
@@ -3035,9 +3052,9 @@ wider125:
 	MOVD bStep+96(FP), R10
 	LSL $0x02, R10
 	MOVD depth+120(FP), R11
-	CBZ R11, repeated137
+	CBZ R11, repeated139
 
-repeat136:
+repeat138:
 	FMOVQ 0(R9), F18
 	FMOVQ 16(R9), F19
 	ADD $32, R9, R26
@@ -3076,15 +3093,15 @@ repeat136:
 	ADD R8, R2
 	ADD R10, R9
 	SUB $0x01, R11
-	CBNZ R11, repeat136
+	CBNZ R11, repeat138
 
-repeated137:
+repeated139:
 	MOVD c_base+0(FP), R1
 	MOVD cRow+24(FP), R2
 	LSL $0x02, R2
 	MOVBU add+128(FP), R3
 	MOVD rows+104(FP), R4
-	CBZ R3, store139
+	CBZ R3, store141
 	FMOVQ 0(R1), F18
 	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
 	FMOVQ 16(R1), F18
@@ -3100,7 +3117,7 @@ repeated137:
 	VLD1 (R26), V18.S[2]
 	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
 
-store139:
+store141:
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	ADD $32, R1, R26
@@ -3114,8 +3131,8 @@ store139:
 	VST1 V2.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored138
-	CBZ R3, store140
+	CBZ R4, stored140
+	CBZ R3, store142
 	FMOVQ 0(R1), F0
 	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
 	FMOVQ 16(R1), F0
@@ -3131,7 +3148,7 @@ store139:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
 
-store140:
+store142:
 	FMOVQ F3, 0(R1)
 	FMOVQ F4, 16(R1)
 	ADD $32, R1, R26
@@ -3145,8 +3162,8 @@ store140:
 	VST1 V5.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored138
-	CBZ R3, store141
+	CBZ R4, stored140
+	CBZ R3, store143
 	FMOVQ 0(R1), F0
 	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
 	FMOVQ 16(R1), F0
@@ -3162,7 +3179,7 @@ store140:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
 
-store141:
+store143:
 	FMOVQ F6, 0(R1)
 	FMOVQ F7, 16(R1)
 	ADD $32, R1, R26
@@ -3176,8 +3193,8 @@ store141:
 	VST1 V8.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored138
-	CBZ R3, store142
+	CBZ R4, stored140
+	CBZ R3, store144
 	FMOVQ 0(R1), F0
 	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
 	FMOVQ 16(R1), F0
@@ -3193,7 +3210,7 @@ store141:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
 
-store142:
+store144:
 	FMOVQ F9, 0(R1)
 	FMOVQ F10, 16(R1)
 	ADD $32, R1, R26
@@ -3207,8 +3224,8 @@ store142:
 	VST1 V11.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored138
-	CBZ R3, store143
+	CBZ R4, stored140
+	CBZ R3, store145
 	FMOVQ 0(R1), F0
 	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
 	FMOVQ 16(R1), F0
@@ -3224,7 +3241,7 @@ store142:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
 
-store143:
+store145:
 	FMOVQ F12, 0(R1)
 	FMOVQ F13, 16(R1)
 	ADD $32, R1, R26
@@ -3238,8 +3255,8 @@ store143:
 	VST1 V14.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored138
-	CBZ R3, store144
+	CBZ R4, stored140
+	CBZ R3, store146
 	FMOVQ 0(R1), F0
 	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
 	FMOVQ 16(R1), F0
@@ -3255,7 +3272,7 @@ store143:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
 
-store144:
+store146:
 	FMOVQ F15, 0(R1)
 	FMOVQ F16, 16(R1)
 	ADD $32, R1, R26
@@ -3269,14 +3286,14 @@ store144:
 	VST1 V17.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored138
+	CBZ R4, stored140
 
-stored138:
+stored140:
 	RET
 
-wider135:
+wider137:
 	CMP $15, R0
-	BGT wider145
+	BGT wider147
 	SUB $0x0000000c, R0
 	MOVD rows+104(FP), R1
 	MOVD aRow+56(FP), R2
@@ -3328,9 +3345,9 @@ wider135:
 	MOVD bStep+96(FP), R10
 	LSL $0x02, R10
 	MOVD depth+120(FP), R11
-	CBZ R11, repeated147
+	CBZ R11, repeated149
 
-repeat146:
+repeat148:
 	FMOVQ 0(R9), F24
 	FMOVQ 16(R9), F25
 	FMOVQ 32(R9), F26
@@ -3376,15 +3393,15 @@ repeat146:
 	ADD R8, R2
 	ADD R10, R9
 	SUB $0x01, R11
-	CBNZ R11, repeat146
+	CBNZ R11, repeat148
 
-repeated147:
+repeated149:
 	MOVD c_base+0(FP), R1
 	MOVD cRow+24(FP), R2
 	LSL $0x02, R2
 	MOVBU add+128(FP), R3
 	MOVD rows+104(FP), R4
-	CBZ R3, store149
+	CBZ R3, store151
 	FMOVQ 0(R1), F24
 	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
 	FMOVQ 16(R1), F24
@@ -3402,7 +3419,7 @@ repeated147:
 	VLD1 (R26), V24.S[2]
 	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
 
-store149:
+store151:
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	FMOVQ F2, 32(R1)
@@ -3417,8 +3434,8 @@ store149:
 	VST1 V3.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored148
-	CBZ R3, store150
+	CBZ R4, stored150
+	CBZ R3, store152
 	FMOVQ 0(R1), F0
 	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
 	FMOVQ 16(R1), F0
@@ -3436,7 +3453,7 @@ store149:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
 
-store150:
+store152:
 	FMOVQ F4, 0(R1)
 	FMOVQ F5, 16(R1)
 	FMOVQ F6, 32(R1)
@@ -3451,8 +3468,8 @@ store150:
 	VST1 V7.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored148
-	CBZ R3, store151
+	CBZ R4, stored150
+	CBZ R3, store153
 	FMOVQ 0(R1), F0
 	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
 	FMOVQ 16(R1), F0
@@ -3470,7 +3487,7 @@ store150:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
 
-store151:
+store153:
 	FMOVQ F8, 0(R1)
 	FMOVQ F9, 16(R1)
 	FMOVQ F10, 32(R1)
@@ -3485,8 +3502,8 @@ store151:
 	VST1 V11.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored148
-	CBZ R3, store152
+	CBZ R4, stored150
+	CBZ R3, store154
 	FMOVQ 0(R1), F0
 	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
 	FMOVQ 16(R1), F0
@@ -3504,7 +3521,7 @@ store151:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
 
-store152:
+store154:
 	FMOVQ F12, 0(R1)
 	FMOVQ F13, 16(R1)
 	FMOVQ F14, 32(R1)
@@ -3519,8 +3536,8 @@ store152:
 	VST1 V15.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored148
-	CBZ R3, store153
+	CBZ R4, stored150
+	CBZ R3, store155
 	FMOVQ 0(R1), F0
 	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
 	FMOVQ 16(R1), F0
@@ -3538,7 +3555,7 @@ store152:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
 
-store153:
+store155:
 	FMOVQ F16, 0(R1)
 	FMOVQ F17, 16(R1)
 	FMOVQ F18, 32(R1)
@@ -3553,8 +3570,8 @@ store153:
 	VST1 V19.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored148
-	CBZ R3, store154
+	CBZ R4, stored150
+	CBZ R3, store156
 	FMOVQ 0(R1), F0
 	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
 	FMOVQ 16(R1), F0
@@ -3572,7 +3589,7 @@ store153:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
 
-store154:
+store156:
 	FMOVQ F20, 0(R1)
 	FMOVQ F21, 16(R1)
 	FMOVQ F22, 32(R1)
@@ -3587,12 +3604,12 @@ store154:
 	VST1 V23.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored148
+	CBZ R4, stored150
 
-stored148:
+stored150:
 	RET
 
-wider145:
+wider147:
 	MOVD rows+104(FP), R0
 	MOVD aRow+56(FP), R1
 	LSL $0x02, R1
@@ -3643,9 +3660,9 @@ wider145:
 	MOVD bStep+96(FP), R9
 	LSL $0x02, R9
 	MOVD depth+120(FP), R10
-	CBZ R10, repeated156
+	CBZ R10, repeated158
 
-repeat155:
+repeat157:
 	FMOVQ 0(R8), F24
 	FMOVQ 16(R8), F25
 	FMOVQ 32(R8), F26
@@ -3683,15 +3700,15 @@ repeat155:
 	ADD R7, R1
 	ADD R9, R8
 	SUB $0x01, R10
-	CBNZ R10, repeat155
+	CBNZ R10, repeat157
 
-repeated156:
+repeated158:
 	MOVD c_base+0(FP), R0
 	MOVD cRow+24(FP), R1
 	LSL $0x02, R1
 	MOVBU add+128(FP), R2
 	MOVD rows+104(FP), R3
-	CBZ R2, store158
+	CBZ R2, store160
 	FMOVQ 0(R0), F24
 	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
 	FMOVQ 16(R0), F24
@@ -3701,15 +3718,15 @@ repeated156:
 	FMOVQ 48(R0), F24
 	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
 
-store158:
+store160:
 	FMOVQ F0, 0(R0)
 	FMOVQ F1, 16(R0)
 	FMOVQ F2, 32(R0)
 	FMOVQ F3, 48(R0)
 	ADD R1, R0
 	SUB $0x01, R3
-	CBZ R3, stored157
-	CBZ R2, store159
+	CBZ R3, stored159
+	CBZ R2, store161
 	FMOVQ 0(R0), F0
 	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
 	FMOVQ 16(R0), F0
@@ -3719,15 +3736,15 @@ store158:
 	FMOVQ 48(R0), F0
 	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
 
-store159:
+store161:
 	FMOVQ F4, 0(R0)
 	FMOVQ F5, 16(R0)
 	FMOVQ F6, 32(R0)
 	FMOVQ F7, 48(R0)
 	ADD R1, R0
 	SUB $0x01, R3
-	CBZ R3, stored157
-	CBZ R2, store160
+	CBZ R3, stored159
+	CBZ R2, store162
 	FMOVQ 0(R0), F0
 	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
 	FMOVQ 16(R0), F0
@@ -3737,15 +3754,15 @@ store159:
 	FMOVQ 48(R0), F0
 	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
 
-store160:
+store162:
 	FMOVQ F8, 0(R0)
 	FMOVQ F9, 16(R0)
 	FMOVQ F10, 32(R0)
 	FMOVQ F11, 48(R0)
 	ADD R1, R0
 	SUB $0x01, R3
-	CBZ R3, stored157
-	CBZ R2, store161
+	CBZ R3, stored159
+	CBZ R2, store163
 	FMOVQ 0(R0), F0
 	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
 	FMOVQ 16(R0), F0
@@ -3755,15 +3772,15 @@ store160:
 	FMOVQ 48(R0), F0
 	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
 
-store161:
+store163:
 	FMOVQ F12, 0(R0)
 	FMOVQ F13, 16(R0)
 	FMOVQ F14, 32(R0)
 	FMOVQ F15, 48(R0)
 	ADD R1, R0
 	SUB $0x01, R3
-	CBZ R3, stored157
-	CBZ R2, store162
+	CBZ R3, stored159
+	CBZ R2, store164
 	FMOVQ 0(R0), F0
 	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
 	FMOVQ 16(R0), F0
@@ -3773,15 +3790,15 @@ store161:
 	FMOVQ 48(R0), F0
 	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
 
-store162:
+store164:
 	FMOVQ F16, 0(R0)
 	FMOVQ F17, 16(R0)
 	FMOVQ F18, 32(R0)
 	FMOVQ F19, 48(R0)
 	ADD R1, R0
 	SUB $0x01, R3
-	CBZ R3, stored157
-	CBZ R2, store163
+	CBZ R3, stored159
+	CBZ R2, store165
 	FMOVQ 0(R0), F0
 	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
 	FMOVQ 16(R0), F0
@@ -3791,16 +3808,16 @@ store162:
 	FMOVQ 48(R0), F0
 	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
 
-store163:
+store165:
 	FMOVQ F20, 0(R0)
 	FMOVQ F21, 16(R0)
 	FMOVQ F22, 32(R0)
 	FMOVQ F23, 48(R0)
 	ADD R1, R0
 	SUB $0x01, R3
-	CBZ R3, stored157
+	CBZ R3, stored159
 
-stored157:
+stored159:
 	RET
 
 // func packNEON(panel, b []float32, bRow, depth int)
@@ -3810,9 +3827,9 @@ TEXT ·packNEON(SB), NOSPLIT, $0-64
 	MOVD bRow+48(FP), R2
 	LSL $0x02, R2
 	MOVD depth+56(FP), R3
-	CBZ R3, repeated165
+	CBZ R3, repeated167
 
-repeat164:
+repeat166:
 	FMOVQ 0(R1), F0
 	FMOVQ F0, 0(R0)
 	FMOVQ 16(R1), F0
@@ -3824,9 +3841,9 @@ repeat164:
 	ADD R2, R1
 	ADD $0x00000040, R0
 	SUB $0x01, R3
-	CBNZ R3, repeat164
+	CBNZ R3, repeat166
 
-repeated165:
+repeated167:
 	RET
 
 // func transposeStripNEON(to []float32, toRow int, from []float32, fromRow, blocks int)
@@ -3839,9 +3856,9 @@ TEXT ·transposeStripNEON(SB), NOSPLIT, $0-72
 	LSL $0x02, R3
 	MOVD blocks+64(FP), R4
 	LSL $0x01, R4
-	CBZ R4, repeated167
+	CBZ R4, repeated169
 
-repeat166:
+repeat168:
 	MOVD R2, R5
 	FMOVQ 0(R5), F0
 	ADD R3, R5
@@ -3885,7 +3902,7 @@ repeat166:
 	ADD R1, R0
 	ADD $0x10, R2
 	SUB $0x01, R4
-	CBNZ R4, repeat166
+	CBNZ R4, repeat168
 
-repeated167:
+repeated169:
 	RET

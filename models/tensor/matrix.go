@@ -13,10 +13,15 @@ type Matrix struct {
 	Data       []float32
 }
 
+// lineFloats fill the pair of cache lines that processors fetch together.
+const lineFloats = 32
+
 // New returns a matrix of zeros. It panics with NoRoom if memory cannot hold it.
 func New(rows, cols int) Matrix {
 	ensureRoom(4 * int64(rows) * int64(cols))
-	m := Matrix{rows, cols, make([]float32, rows*cols)}
+	// Go aligns an allocation of whole cache lines, so the scratch of two threads never shares one.
+	size := rows * cols
+	m := Matrix{rows, cols, make([]float32, Chunks(size, lineFloats)*lineFloats)[:size:size]}
 	preferHugePages(m.Data)
 	return m
 }

@@ -4,6 +4,8 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+
+	"golang.org/x/sys/cpu"
 )
 
 // Pool runs loops on a fixed set of threads, without allocating. One goroutine
@@ -12,6 +14,7 @@ import (
 // Training steps are made of loops that last microseconds, so idle helpers spin
 // for a moment before they sleep.
 type Pool struct {
+	_       cpu.CacheLinePad
 	serial  []*Pool
 	wake    chan struct{}
 	helpers sync.WaitGroup
@@ -26,8 +29,10 @@ type Pool struct {
 	sleepers   atomic.Int32
 	panicked   atomic.Pointer[any]
 
+	_       cpu.CacheLinePad
 	product product
 	panel   []float32
+	_       cpu.CacheLinePad
 }
 
 // idleSpins lasts about a tenth of a millisecond.

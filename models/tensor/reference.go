@@ -85,7 +85,8 @@ var kernelsGo = kernelSet{
 		}
 		return sum
 	},
-	prefetch: func([]float32) {},
+	prefetch:        func([]float32) {},
+	prefetchToWrite: func([]float32) {},
 	countBelow: func(x []float32, bound float32) (count int) {
 		for _, v := range x {
 			if v < bound {

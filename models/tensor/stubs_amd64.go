@@ -78,6 +78,9 @@ func normalAVX512(out []float32, low uint32, high uint32)
 func prefetchAVX512(x []float32)
 
 //go:noescape
+func prefetchToWriteAVX512(x []float32)
+
+//go:noescape
 func addRowsAVX512(out []float32, matrix []float32, rows []int32, weights []float32)
 
 //go:noescape
@@ -163,6 +166,9 @@ func normalAVX2(out []float32, low uint32, high uint32)
 
 //go:noescape
 func prefetchAVX2(x []float32)
+
+//go:noescape
+func prefetchToWriteAVX2(x []float32)
 
 //go:noescape
 func addRowsAVX2(out []float32, matrix []float32, rows []int32, weights []float32)

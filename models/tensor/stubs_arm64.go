@@ -78,6 +78,9 @@ func normalNEON(out []float32, low, high uint32)
 func prefetchNEON(x []float32)
 
 //go:noescape
+func prefetchToWriteNEON(x []float32)
+
+//go:noescape
 func addRowsNEON(out, matrix []float32, rows []int32, weights []float32)
 
 //go:noescape

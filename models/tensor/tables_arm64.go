@@ -30,6 +30,7 @@ var kernelsNEON = kernelSet{
 	uniform:         uniformNEON,
 	normal:          normalNEON,
 	prefetch:        prefetchNEON,
+	prefetchToWrite: prefetchToWriteNEON,
 	addRows:         addRowsNEON,
 	tile:            tileNEON,
 	pack:            packNEON,

@@ -110,6 +110,10 @@ func CountBelow(x []float32, bound float32) int { return kernels.countBelow(x, b
 // Prefetch hints that x will be read soon.
 func Prefetch(x []float32) { kernels.prefetch(x) }
 
+// PrefetchToWrite hints that x will be written soon. Writes otherwise wait, one after
+// another, for other processors to give up their copies.
+func PrefetchToWrite(x []float32) { kernels.prefetchToWrite(x) }
+
 // Uniform fills out with the key's draws, strictly between 0 and 1.
 func Uniform(out []float32, key rng.Key) { kernels.uniform(out, uint32(key), uint32(key>>32)) }
 

@@ -1,9 +1,6 @@
 package topic
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/bdl-studio/studio/models/tensor"
 )
 
@@ -32,12 +29,12 @@ func gridSide(tokens int) int {
 }
 
 func newGrid(counts *tensor.Sparse, frequencies []int, tokens, side int) grid {
-	// Each word, most frequent first, goes to the part with the fewest tokens.
-	order, partOf, loads := tensor.Range(counts.Cols), make([]int, counts.Cols), make([]int, side)
-	slices.SortStableFunc(order, func(a, b int32) int { return cmp.Compare(frequencies[b], frequencies[a]) })
-	for _, word := range order {
-		partOf[word] = slices.Index(loads, slices.Min(loads))
-		loads[partOf[word]] += frequencies[word]
+	// A part is a range of words. If parts were interleaved, one processor's prefetcher would
+	// keep taking the rows that another is writing.
+	partOf, before := make([]int, counts.Cols), 0
+	for word, frequency := range frequencies {
+		partOf[word] = min((before+frequency/2)*side/max(tokens, 1), side-1)
+		before += frequency
 	}
 
 	g := grid{side: side, words: make([]int32, 0, tokens)}

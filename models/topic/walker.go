@@ -60,7 +60,7 @@ func (w *walker) nextDocument() bool {
 	}
 	r := w.runs[0]
 	if w.runs = w.runs[1:]; len(w.runs) > 0 {
-		tensor.Prefetch(w.ByDocument.Row(int(w.runs[0].document)))
+		tensor.PrefetchToWrite(w.ByDocument.Row(int(w.runs[0].document)))
 	}
 	w.token, w.end, w.counts, w.prior = r.first, r.end, w.ByDocument.Row(int(r.document)), w.priorOf(int(r.document))
 	w.prior.Weigh(w.weights, w.counts)

@@ -68,6 +68,7 @@ type integerUnit interface {
 	rowStart(row operand.Mem, stride register) register        // an int32 times the stride
 	nextRow(previous, stride, rows register, row int) register // previous + stride, or previous if row ≥ rows
 	prefetch(line operand.Mem)
+	prefetchToWrite(line operand.Mem)
 
 	mark(label string)
 	jump(label string)

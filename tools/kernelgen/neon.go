@@ -227,6 +227,7 @@ func (n *neon) change(mnemonic string, r register, by operand.Op) {
 func (n *neon) increase(r register, by operand.Op) { n.change("ADD", r, by) }
 func (n *neon) decrease(r register, by operand.Op) { n.change("SUB", r, by) }
 func (n *neon) prefetch(line operand.Mem)          { n.emit("PRFM (R%d), PLDL2KEEP", line.Base) }
+func (n *neon) prefetchToWrite(line operand.Mem)   { n.emit("PRFM (R%d), PSTL2KEEP", line.Base) }
 
 func (n *neon) scale(r register, power int) {
 	if power < 0 {

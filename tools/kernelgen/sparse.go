@@ -2,16 +2,22 @@ package main
 
 import "github.com/mmcloughlin/avo/operand"
 
-func (s *isa) sparseKernels() {
-	s.begin("prefetch", "func(x []float32)")
+// hint declares a kernel that touches each cache line of a slice.
+func (s *isa) hint(name string, touch func(line operand.Mem)) {
+	s.begin(name, "func(x []float32)")
 	line, lines := s.base("x"), s.length("x")
 	s.increase(lines, operand.U8(15))
 	s.scale(lines, -4)
 	s.repeat(lines, func() {
-		s.prefetch(operand.Mem{Base: line})
+		touch(operand.Mem{Base: line})
 		s.increase(line, operand.U8(64))
 	})
 	s.ret()
+}
+
+func (s *isa) sparseKernels() {
+	s.hint("prefetch", s.prefetch)
+	s.hint("prefetchToWrite", s.prefetchToWrite)
 
 	s.begin("addRows", "func(out, matrix []float32, rows []int32, weights []float32)")
 	stride, matrix := s.length("out"), s.base("matrix")

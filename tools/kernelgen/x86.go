@@ -6,6 +6,7 @@ import (
 
 	avo "github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/gotypes"
+	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -191,6 +192,12 @@ func (x *x86) decrease(n register, by operand.Op) { avo.SUBQ(by, n) }
 func (x *x86) prefetch(line operand.Mem)          { avo.PREFETCHT1(line) }
 func (x *x86) mark(label string)                  { avo.Label(label) }
 func (x *x86) jump(label string)                  { avo.JMP(operand.LabelRef(label)) }
+
+// Go's assembler has no PREFETCHW, so this is the bytes of PREFETCHW (AX) and a NOP.
+func (x *x86) prefetchToWrite(line operand.Mem) {
+	avo.LEAQ(line, reg.RAX)
+	avo.Instruction(&ir.Instruction{Opcode: "LONG", Operands: []operand.Op{operand.U32(0x90080d0f)}, Inputs: []operand.Op{reg.RAX}})
+}
 
 func (x *x86) scale(n register, power int) {
 	if power < 0 {

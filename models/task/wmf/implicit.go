@@ -16,11 +16,11 @@ type implicit struct {
 func (l *implicit) weigh(s *side) {
 	tensor.Fill(s.answer.Links.Value, l.liked-l.absent)
 	tensor.Fill(s.pulls, l.liked)
-	mean, variance := s.other.mean, s.other.variance
+	rows := s.other.all
 	if s.other == l.items {
-		mean, variance = l.seenRows(mean), l.seenRows(variance)
+		rows = l.seen
 	}
-	secondMoment(l.pool, s.answer.Shared, l.absent, mean, variance)
+	secondMoment(l.pool, s.answer.Shared, l.absent, s.other.mean, s.other.variance, rows)
 }
 
 func (l *implicit) finish(*side) {}

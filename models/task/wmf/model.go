@@ -58,16 +58,6 @@ func newModel(s *block.Setup, userVariance float64) *model {
 	return m
 }
 
-// seenRows returns the rows of the items that are not new.
-func (m *model) seenRows(items tensor.Matrix) tensor.Matrix {
-	if len(m.seen) == items.Rows {
-		return items
-	}
-	rows := tensor.New(len(m.seen), items.Cols)
-	rows.Gather(items, m.seen)
-	return rows
-}
-
 func (m *model) Start() {
 	if m.users.hinge == nil && m.items.hinge == nil { // all zeros would be a fixed point
 		tensor.Normal(m.items.mean.Data, m.key)

@@ -46,7 +46,9 @@ type pairwise struct {
 
 func (l *pairwise) centre() []float32 {
 	centre := make([]float32, l.centred.Cols)
-	tensor.AddColumnSums(centre, l.seenRows(l.items.mean))
+	for _, item := range l.seen {
+		tensor.Add(centre, 1, l.items.mean.Row(int(item)))
+	}
 	tensor.Scale(centre, 1/float32(len(l.seen)))
 	return centre
 }
@@ -59,7 +61,7 @@ func (l *pairwise) weigh(s *side) {
 		for item := range l.centred.Rows {
 			tensor.AddScaled(l.centred.Row(item), l.items.mean.Row(item), -1, centre)
 		}
-		secondMoment(l.pool, s.answer.Shared, perPair, l.seenRows(l.centred), l.seenRows(l.items.variance))
+		secondMoment(l.pool, s.answer.Shared, perPair, l.centred, l.items.variance, l.seen)
 		s.answer.Vectors, s.answer.SharedWeights = l.centred, likeCounts(s)
 		return
 	}
@@ -69,7 +71,7 @@ func (l *pairwise) weigh(s *side) {
 		tensor.Affine(mean.Row(user), users.mean.Row(user), float32(math.Sqrt(float64(likes))), 0)
 		tensor.Affine(variance.Row(user), users.variance.Row(user), likes, 0)
 	}
-	secondMoment(l.pool, s.answer.Shared, perPair, mean, variance)
+	secondMoment(l.pool, s.answer.Shared, perPair, mean, variance, l.users.all)
 	for i, user := range s.ratings.Index {
 		s.pulls[i] *= 1 + tensor.Dot(users.mean.Row(int(user)), centre)
 	}

@@ -1,6 +1,8 @@
 package wmf
 
 import (
+	"slices"
+
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/bdl-studio/studio/models/block"
@@ -41,7 +43,7 @@ type side struct {
 func (m *model) newSide(plate block.Plate, ratings tensor.Sparse, width int, priorVariance float64, hinge *block.Latent) *side {
 	rows := ratings.Rows
 	s := &side{
-		model: m, plate: plate, ratings: ratings, hinge: hinge, pulls: make([]float32, ratings.Len()), prior: make([]float32, width),
+		model: m, plate: plate, ratings: ratings, hinge: hinge, all: tensor.Range(rows), pulls: make([]float32, ratings.Len()), prior: make([]float32, width),
 		bias: make([]float32, rows), biasVariance: make([]float32, rows),
 		answer: block.Quadratic{Shift: tensor.New(rows, width), Diagonal: tensor.New(rows, width), Shared: tensor.New(width, width),
 			Links: ratings.WithValues(make([]float32, ratings.Len()))},
@@ -53,7 +55,7 @@ func (m *model) newSide(plate block.Plate, ratings tensor.Sparse, width int, pri
 		return s
 	}
 	s.mean, s.variance, s.solver = tensor.New(rows, width), tensor.New(rows, width), gauss.NewSolver(m.pool, width)
-	s.all, s.chunkTerms = tensor.Range(rows), make([]float64, tensor.Chunks(rows, gauss.Grain))
+	s.chunkTerms = make([]float64, tensor.Chunks(rows, gauss.Grain))
 	return s
 }
 
@@ -86,14 +88,28 @@ func (s *side) sumLinks(lo, hi, _ int) {
 	}
 }
 
-// secondMoment sets out = weight·Σ E[xxᵀ] over rows x with the given moments.
-func secondMoment(pool *tensor.Pool, out tensor.Matrix, weight float32, mean, variance tensor.Matrix) {
-	pool.Mul(out, mean, mean, tensor.TransposeA)
-	spread := make([]float32, out.Cols)
-	tensor.AddColumnSums(spread, variance)
-	for k, sum := range spread {
-		out.Row(k)[k] += sum
-	}
+// secondMoment sets out = weight·Σ E[xxᵀ] over the given rows x, which have these moments.
+func secondMoment(pool *tensor.Pool, out tensor.Matrix, weight float32, mean, variance tensor.Matrix, rows []int32) {
+	const mostParts = 16
+	grain := max(tensor.Chunks(len(rows), mostParts), rowGrain)
+	parts := tensor.New(tensor.Chunks(len(rows), grain), len(out.Data))
+	pool.For(len(rows), grain, func(lo, hi, worker int) {
+		sum := tensor.Matrix{Rows: out.Rows, Cols: out.Cols, Data: parts.Row(lo / grain)}
+		gathered, spread := tensor.New(rowGrain, out.Cols), make([]float32, out.Cols)
+		for some := range slices.Chunk(rows[lo:hi], rowGrain) {
+			x := gathered.Slice(0, len(some))
+			x.Gather(mean, some)
+			pool.Serial(worker).Mul(sum, x, x, tensor.TransposeA|tensor.Accumulate)
+			for _, row := range some {
+				tensor.Add(spread, 1, variance.Row(int(row)))
+			}
+		}
+		for k, total := range spread {
+			sum.Row(k)[k] += total
+		}
+	})
+	clear(out.Data)
+	tensor.AddColumnSums(out.Data, parts)
 	tensor.Scale(out.Data, weight)
 }
 
