@@ -85,10 +85,12 @@ func TestRankingLeavesOutKnownItemsAndUsersWithNothingHeldOut(t *testing.T) {
 		Train:      &data.Set{Ratings: lists(60, []int32{0}, []int32{5})},
 		Validation: lists(60, []int32{1}, nil), Test: lists(60, []int32{2, 55}, nil),
 	}
-	judge := newRankingJudge(descending, split, pool)
-	test, validation := judge.Measure(Test), judge.Measure(Validation)
-	if test["recall@10"] != 0.5 || test["recall@100"] != 1 || test["map@10"] != 0.5 || validation["ndcg@10"] != 1 {
-		t.Errorf("test %v, validation %v", test, validation)
+	for _, ranker := range []block.Ranker{descending, struct{ popularity }{descending}} { // the second is asked for each user
+		judge := newRankingJudge(ranker, split, pool)
+		test, validation := judge.Measure(Test), judge.Measure(Validation)
+		if test["recall@10"] != 0.5 || test["recall@100"] != 1 || test["map@10"] != 0.5 || validation["ndcg@10"] != 1 {
+			t.Errorf("%T: test %v, validation %v", ranker, test, validation)
+		}
 	}
 }
 

@@ -58,6 +58,29 @@ func (l *Lister) Each(score func(users []int32, out tensor.Matrix), users []int3
 	}
 }
 
+// eachAlike is Each for scores that all users share, which it sorts once.
+func eachAlike(pool *tensor.Pool, scores []float32, top int, users []int32, visit func(i int, best []Scored), known ...*tensor.Sparse) {
+	order := new(listScratch).pick(scores, len(scores))
+	pool.For(len(users), 256, func(lo, hi, _ int) {
+		best, knownTo := make([]Scored, 0, top), make([]int32, len(scores)) // the last i to know each item, plus one
+		for i := lo; i < hi; i++ {
+			for _, m := range known {
+				items, _ := m.Row(int(users[i]))
+				for _, item := range items {
+					knownTo[item] = int32(i + 1)
+				}
+			}
+			best = best[:0]
+			for place := 0; place < len(order) && len(best) < top; place++ {
+				if knownTo[order[place].Item] != int32(i+1) {
+					best = append(best, order[place])
+				}
+			}
+			visit(i, best)
+		}
+	})
+}
+
 // pick returns the top highest scores above −∞.
 func (s *listScratch) pick(scores []float32, top int) []Scored {
 	s.keys = s.keys[:0]

@@ -72,7 +72,7 @@ type rankingJudge struct {
 	pool      *tensor.Pool
 	users     map[Part][]int32 // those with a held-out item
 	baselines map[Part]Metrics
-	watcher   *Lister // reused every epoch
+	lister    *Lister // made at its first use, and kept
 }
 
 func newRankingJudge(ranker block.Ranker, split *Split, pool *tensor.Pool) *rankingJudge {
@@ -113,24 +113,27 @@ func (j *rankingJudge) measure(ranker block.Ranker, part Part) Metrics {
 	if part == Test && j.split.Validation.Len() > 0 {
 		known = append(known, &j.split.Validation)
 	}
-	cuts, lister := cutoffs, j.watcher
+	cuts := cutoffs
 	if part == Watched {
 		cuts = []int{leadCutoff}
 	}
-	if part != Watched || lister == nil {
-		lister = NewLister(j.pool, len(users), held.Cols, slices.Max(cuts))
-	}
-	if part == Watched {
-		j.watcher = lister
-	}
 
 	scores := make([]ListScores, len(users)*len(cuts))
-	lister.Each(ranker.Score, users, func(i int, best []Scored) {
+	visit := func(i int, best []Scored) {
 		relevant, _ := held.Row(int(users[i]))
 		for c, cutoff := range cuts {
 			scores[c*len(users)+i] = ScoreList(best, relevant, cutoff)
 		}
-	}, known...)
+	}
+	if shared, alike := ranker.(popularity); alike {
+		eachAlike(j.pool, shared, slices.Max(cuts), users, visit, known...)
+	} else {
+		if j.lister == nil {
+			j.lister = NewLister(j.pool, held.Rows, held.Cols, 0)
+		}
+		j.lister.top = min(slices.Max(cuts), held.Cols)
+		j.lister.Each(ranker.Score, users, visit, known...)
+	}
 	for c, cutoff := range cuts {
 		var sum ListScores
 		for _, s := range scores[c*len(users) : (c+1)*len(users)] {

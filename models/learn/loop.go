@@ -16,6 +16,8 @@ const (
 	minSteps = 16
 	// measuredRows is the size of the subsample behind an estimated term.
 	measuredRows = 1024
+	// lightStep is the number of weights times rows below which one thread is faster than two.
+	lightStep = 6 << 20
 )
 
 // Optimiser moves the weights along the gradient that the tape has gathered.
@@ -74,6 +76,10 @@ func (l *Loop) Learn(clock block.Clock) {
 	if clock.Step == 0 {
 		l.Shuffle(l.order, l.Key.For("order").At(clock.Epoch))
 	}
+	if pool := l.Tape.Pool; l.light() {
+		l.Tape.Pool = pool.Serial(0)
+		defer func() { l.Tape.Pool = pool }()
+	}
 	steps := l.Batches()
 	runs := len(l.order) / l.run
 	rows := l.order[clock.Step*runs/steps*l.run : (clock.Step+1)*runs/steps*l.run]
@@ -81,6 +87,15 @@ func (l *Loop) Learn(clock block.Clock) {
 	l.Tape.Gradient(nn.Batch{Rows: rows, Key: l.Key.For("step").At(step), Corrupt: true})
 	rate := l.Rate * (1 - l.Fall*float64(step)/float64(steps*clock.Epochs))
 	l.Optimiser.Step(step+1, float32(rate), float32(l.Decay/float64(steps)))
+}
+
+// light reports whether a step is too short to pay for passing the weights between processors.
+func (l *Loop) light() bool {
+	weights := 0
+	for _, p := range l.Tape.Params {
+		weights += len(p.Value.Data)
+	}
+	return weights*l.Tape.MaxRows < lightStep
 }
 
 // Check returns block.ErrDiverged if the last step's gradient at a node was not finite.

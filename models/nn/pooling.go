@@ -37,6 +37,7 @@ func pool(runs []States, weight func(step, steps int) float64) *Node {
 			op.weights[length][step] = float32(weight(step, length*len(runs)))
 		}
 	}
+	op.forwardRanks, op.backwardRanks = op.forward, op.backward
 	var inputs []*Node
 	for _, run := range runs {
 		inputs = append(inputs, run.Outputs.node)
@@ -50,11 +51,14 @@ type poolOp struct {
 	runs    []States
 	weights [][]float32 // by a row's length, then by step over all the runs
 	y       *Node
+
+	forwardRanks, backwardRanks func(lo, hi, worker int)
 }
 
 // each visits every state that counts, with the place of its row and its element.
-func (op *poolOp) each(visit func(run States, place, at int, weight float32)) {
-	for rank, place := range op.ranked {
+func (op *poolOp) each(lo, hi int, visit func(run States, place, at int, weight float32)) {
+	for rank := lo; rank < hi; rank++ {
+		place := op.ranked[rank]
 		length := op.lengths[place]
 		for step, weight := range op.weights[length] {
 			if weight > negligible {
@@ -66,15 +70,21 @@ func (op *poolOp) each(visit func(run States, place, at int, weight float32)) {
 
 func (op *poolOp) Forward() {
 	clear(op.y.Value.Data)
-	op.each(func(run States, place, at int, weight float32) {
+	op.tape.Pool.For(len(op.ranked), rankGrain, op.forwardRanks)
+}
+
+func (op *poolOp) forward(lo, hi, _ int) {
+	op.each(lo, hi, func(run States, place, at int, weight float32) {
 		y := op.y.Value.Row(place)
 		tensor.Add(y[:len(y)/2], weight, run.Outputs.value().Row(at))
 		tensor.Add(y[len(y)/2:], weight, run.Cells.value().Row(at))
 	})
 }
 
-func (op *poolOp) Backward() {
-	op.each(func(run States, place, at int, weight float32) {
+func (op *poolOp) Backward() { op.tape.Pool.For(len(op.ranked), rankGrain, op.backwardRanks) }
+
+func (op *poolOp) backward(lo, hi, _ int) {
+	op.each(lo, hi, func(run States, place, at int, weight float32) {
 		grad := op.y.Grad.Row(place)
 		tensor.Add(run.Outputs.grad().Row(at), weight, grad[:len(grad)/2])
 		tensor.Add(run.Cells.grad().Row(at), weight, grad[len(grad)/2:])
