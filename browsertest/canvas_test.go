@@ -133,3 +133,19 @@ func TestEveryPresetIsLaidOut(t *testing.T) {
 		}
 	}
 }
+
+func TestTheDataCardShowsThePortsThatMatter(t *testing.T) {
+	p := openPage(t, "/?preset=cdl")
+	port := func(name string) string { return card("data") + " [data-handleid=" + name + "]" }
+	p.count(port("content"), 1)
+	p.count(port("table"), 0)
+	p.click(card("data") + " .spare")
+	p.count(port("table"), 1)
+	p.click(card("data") + " .spare")
+	p.count(port("series"), 0)
+
+	p.pickOption("#data", "curve")
+	p.count(port("table"), 1)
+	p.count(port("ratings"), 1) // it is wired
+	p.countWires(4)
+}

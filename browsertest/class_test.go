@@ -1,7 +1,6 @@
 package browsertest
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -9,13 +8,13 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// picture checks a screen's accessibility at a laptop's size, and saves it if STUDIO_SCREENS names a folder.
+// picture checks a screen's accessibility at a laptop's size, and saves it if -screens names a folder.
 func (p *page) picture(name string) {
 	p.t.Helper()
 	p.do(chromedp.EmulateViewport(1280, 720))
 	p.checkAccess()
-	if dir := os.Getenv("STUDIO_SCREENS"); dir != "" {
-		p.screenshot(filepath.Join(dir, name+".png"))
+	if *screensDir != "" {
+		p.screenshot(filepath.Join(*screensDir, name+".png"))
 	}
 }
 

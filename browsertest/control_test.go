@@ -8,6 +8,7 @@ func TestAClickSteersTheAgentToAGoal(t *testing.T) {
 	p.see(steering, "the goal, and ended")
 	p.count(panel("rollout")+" canvas", 18)
 	p.count(steering+" .plan", 2)
+	p.until(`document.querySelector(%q).getBoundingClientRect().bottom <= innerHeight`, steering)
 
 	truth := steering + " section:first-child"
 	p.click(steering + " [data-action=enlarge]")

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/chromedp"
 )
 
 // The researcher's files are those of the command line's test, which describes them.
@@ -31,9 +30,7 @@ func (p *page) dropFiles(paths ...string) {
 		dragged.Files = append(dragged.Files, whole)
 	}
 	for _, stage := range []input.DispatchDragEventType{"dragEnter", "dragOver", "drop"} {
-		if _, err := chromedp.Call(p.ctx, input.DispatchDragEvent, input.DispatchDragEventParams{Type: stage, X: 600, Y: 400, Data: dragged}); err != nil {
-			p.t.Fatal(err)
-		}
+		call(p, input.DispatchDragEvent, input.DispatchDragEventParams{Type: stage, X: 600, Y: 400, Data: dragged})
 	}
 }
 

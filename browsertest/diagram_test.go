@@ -6,10 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
-
-	"github.com/chromedp/cdproto/browser"
-	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/chromedp"
 )
 
 func plateNode(id string) string { return fmt.Sprintf(`.plates-stage g[data-variable=%q]`, id) }
@@ -23,12 +19,6 @@ func (p *page) showPlates() {
 	p.click(`.modes [data-command=plates]`)
 	p.see(".plates-stage .node", "")
 	p.see("bdl-story .katex", "")
-}
-
-func (p *page) pointAt(selector string) {
-	p.t.Helper()
-	x, y := p.boxOf(selector).at(0.5, 0.5)
-	p.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, x, y))
 }
 
 func TestVariablesLinesTermsAndCurvesLightEachOther(t *testing.T) {
@@ -84,10 +74,7 @@ func TestPlatesAreMovedFoldedAndExported(t *testing.T) {
 	p.see(plateNode("perception"), "")
 	p.count(plateNode("perception.W"), 0)
 
-	downloads := t.TempDir()
-	if _, err := chromedp.CallBrowser(p.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: downloads}); err != nil {
-		t.Fatal(err)
-	}
+	downloads := p.downloads()
 	for format, part := range map[string]string{"svg": "halo style-lv", "pdf": "%PDF-", "png": "\x89PNG", "tex": `% "perception"`} {
 		p.click(`summary[aria-label="Download the diagram"]`)
 		p.click(fmt.Sprintf(`.plates-stage [data-format=%s]`, format))

@@ -187,10 +187,14 @@ func TestDrawingsOfPresetsAndLessons(t *testing.T) {
 	p.picture("drawing-generic")
 
 	p.visit("/lessons/designing")
+	p.showPlates()
+	story := p.text("bdl-story")
 	p.click(".modes [data-command=draw]")
 	p.click(circle("y"))
 	p.pickOption("[name=distribution]", "student-t")
 	p.see(circle("y"), "Student-t")
 	p.awaitFormula("mean", "a + b * x")
 	p.picture("drawing-lesson")
+	p.showPlates()
+	p.until(`document.querySelector("bdl-story").innerText !== %q`, story)
 }

@@ -22,9 +22,7 @@ func (p *page) press(keys string) {
 			events = slices.Delete(events, 1, 2)
 		}
 		for _, event := range events {
-			if _, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, *event); err != nil {
-				p.t.Fatal(err)
-			}
+			call(p, input.DispatchKeyEvent, *event)
 		}
 	}
 }
@@ -235,7 +233,7 @@ func TestCanvasPictures(t *testing.T) {
 		p.awaitEpoch(epoch)
 	}
 	p.click("#enlarge-canvas")
-	p.drag(card("data")+" [data-handleid=links]", "bdl-canvas", 0.3, 0.69)
+	p.drag(card("data")+" [data-handleid=content]", "bdl-canvas", 0.3, 0.69)
 	p.see(".chooser li", "")
 	p.screenshot(filepath.Join(*picturesDir, "canvas.png"))
 }

@@ -6,17 +6,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 )
 
 func TestDownloadAndOpenYAML(t *testing.T) {
 	p := openPage(t, "/")
-	downloads := t.TempDir()
-	behaviour := browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: downloads}
-	if _, err := chromedp.CallBrowser(p.ctx, browser.SetDownloadBehavior, behaviour); err != nil {
-		t.Fatal(err)
-	}
+	downloads := p.downloads()
 	p.pickHinge("lv")
 	p.click("#models summary")
 	p.click("#download-model")

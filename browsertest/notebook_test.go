@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -25,9 +24,7 @@ func (p *page) chord(key string, modifiers kb.Modifier) {
 		if event.Modifiers = int64(modifiers); event.Type == "char" {
 			continue
 		}
-		if _, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, *event); err != nil {
-			p.t.Fatal(err)
-		}
+		call(p, input.DispatchKeyEvent, *event)
 	}
 }
 
@@ -35,9 +32,7 @@ func (p *page) chord(key string, modifiers kb.Modifier) {
 func (p *page) writeSource(text string) {
 	p.t.Helper()
 	p.until(`document.activeElement.matches(".code-field")`)
-	if _, err := chromedp.Call(p.ctx, input.InsertText, input.InsertTextParams{Text: text}); err != nil {
-		p.t.Fatal(err)
-	}
+	call(p, input.InsertText, input.InsertTextParams{Text: text})
 }
 
 // addCell uses the keyboard, since outputs that arrive above the button move it from under a pointer.
@@ -178,9 +173,7 @@ func TestANotebookOfEveryKindOfCell(t *testing.T) {
 
 func (p *page) toFront() {
 	p.t.Helper()
-	if _, err := chromedp.Call(p.ctx, cdppage.BringToFront, cdp.Empty{}); err != nil {
-		p.t.Fatal(err)
-	}
+	call(p, cdppage.BringToFront, cdp.Empty{})
 }
 
 func TestNotebookKeysSlidesAndRecovery(t *testing.T) {
@@ -287,9 +280,7 @@ func BenchmarkSlider(b *testing.B) {
 			for b.Loop() {
 				times = append(times, evaluate[float64](p, timeSlider, len(times)+1))
 			}
-			slices.Sort(times)
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(times[len(times)/2], "median-ms")
+			reportMedian(b, times)
 			b.ReportMetric(times[len(times)*95/100], "p95-ms")
 		})
 	}

@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 )
@@ -126,6 +128,30 @@ func (p *page) do(steps ...chromedp.Action[chromedp.Void]) {
 	run(p, chromedp.Steps(steps...))
 }
 
+// call sends a command of the DevTools protocol.
+func call[P, R any](p *page, command cdp.Command[P, R], params P) R {
+	p.t.Helper()
+	result, err := chromedp.Call(p.ctx, command, params)
+	check(p.t, err)
+	return result
+}
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// downloads has the browser save files in a new folder, and returns that.
+func (p *page) downloads() string {
+	p.t.Helper()
+	dir := p.t.TempDir()
+	_, err := chromedp.CallBrowser(p.ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: dir})
+	check(p.t, err)
+	return dir
+}
+
 func evaluate[T any](p *page, format string, args ...any) T {
 	p.t.Helper()
 	return run(p, chromedp.Evaluate[T](fmt.Sprintf(format, args...), chromedp.EvalAwaitPromise))
@@ -134,9 +160,7 @@ func evaluate[T any](p *page, format string, args ...any) T {
 func (p *page) setScheme(scheme string) {
 	p.t.Helper()
 	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
-	if _, err := chromedp.Call(p.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features}); err != nil {
-		p.t.Fatal(err)
-	}
+	call(p, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features})
 }
 
 // awaitReady waits for the screen's script to have run, and for the workbench's canvas to be drawn.
@@ -200,57 +224,6 @@ func (p *page) count(selector string, n int) {
 func (p *page) text(selector string) string {
 	p.t.Helper()
 	return evaluate[string](p, `document.querySelector(%q).innerText`, selector)
-}
-
-type box struct {
-	X      float64 `json:"x"`
-	Y      float64 `json:"y"`
-	Width  float64 `json:"width"`
-	Height float64 `json:"height"`
-}
-
-// at returns a point of the box, by shares of its width and height.
-func (b box) at(x, y float64) (float64, float64) { return b.X + x*b.Width, b.Y + y*b.Height }
-
-// boxOf waits for an element to be visible and enabled, and then to stand still for three frames,
-// or for a second if it is animated. It returns where it is.
-func (p *page) boxOf(selector string) box {
-	p.t.Helper()
-	p.until(`%s.some(e => !e.disabled)`, visible(selector))
-	return evaluate[box](p, `(async () => {
-		let last, still = 0;
-		for (const began = performance.now(); !last || still < 2 && performance.now() - began < 1000;) {
-			await new Promise(requestAnimationFrame);
-			const [element] = %s;
-			if (!element) continue;
-			if (!element.closest("bdl-canvas")) element.scrollIntoView({block: "nearest"});
-			const {x, y, width, height} = element.getBoundingClientRect();
-			still = last?.x === x && last.y === y ? still + 1 : 0;
-			last = {x, y, width, height};
-		}
-		return last;
-	})()`, visible(selector))
-}
-
-func (p *page) click(selector string) {
-	p.t.Helper()
-	p.do(chromedp.MouseClickXY(p.boxOf(selector).at(0.5, 0.5)))
-}
-
-// drag moves the mouse, with its button down, from the middle of one element to a point of another.
-func (p *page) drag(from, to string, x, y float64) {
-	p.t.Helper()
-	fromX, fromY := p.boxOf(from).at(0.5, 0.5)
-	toX, toY := p.boxOf(to).at(x, y)
-	p.do(chromedp.DragAndDropXY(fromX, fromY, toX, toY, 5))
-}
-
-// fill types over the text of a field.
-func (p *page) fill(selector, text string) {
-	p.t.Helper()
-	p.click(selector)
-	evaluate[bool](p, `(field => (field.focus(), field.select(), true))(%s.find(e => e.select) ?? document.activeElement)`, visible(selector))
-	p.do(chromedp.KeyEvent(text))
 }
 
 func (p *page) screenshot(path string) {

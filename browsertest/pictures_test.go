@@ -48,6 +48,7 @@ func TestPictures(t *testing.T) {
 	shoot("graph.png")
 
 	p.visit("/gallery")
+	p.see(".exhibits li:nth-child(8) svg", "")
 	shoot("gallery.png")
 
 	p.visit("/?preset=dpfa-sbn")

@@ -39,13 +39,6 @@ func startBehindNginx(t testing.TB, flags ...string) *nginx {
 	return n
 }
 
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func (n *nginx) front() string { return proxyHost + ":" + n.port + "/lab" }
 
 // start leaves out the lines of the manual's block that have any of the words.

@@ -35,7 +35,7 @@ func TestEveryScreen(t *testing.T) {
 		{"workbench", "/", func() { p.see("#stored", ""); p.awaitViews("stored-example") }},
 		{"plates", "/?run=stored-example&mode=plates", func() { p.see("svg.plates", ""); p.see(".katex", "") }},
 		{"comparison", "/studies/" + study, func() { p.see(".study .status.done", ""); p.awaitStudy("") }},
-		{"gallery", "/gallery", func() {}},
+		{"gallery", "/gallery", func() { p.see("figure svg", "") }},
 		{"runs", "/runs", func() { p.see("#entries tbody tr", "") }},
 		{"data", "/data", func() {}},
 		{"data-set", "/data/readers", func() {}},

@@ -1,8 +1,12 @@
 package browsertest
 
 import (
+	"flag"
 	"fmt"
+	"os"
+	"os/exec"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -33,9 +37,57 @@ func BenchmarkFirstPoint(b *testing.B) {
 		p.train(run)
 		times = append(times, evaluate[float64](p, "window.firstPoint"))
 	}
-	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(times[0], "first-ms")
+	reportMedian(b, times)
+}
+
+var (
+	timedPreset = flag.String("preset", "cdl", "the `preset` that BenchmarkTrain trains")
+	timedData   = flag.String("data", "", "ROLE=FILE pairs, with commas between, for BenchmarkTrain in place of the sample")
+)
+
+// timeResult resolves to the milliseconds from the next click to the end of the
+// frame in which the strip shows a run's test score.
+const timeResult = `void (window.result = new Promise(done => addEventListener("click", click => {
+	new MutationObserver((_, observer) => {
+		if (!document.querySelector('.run[data-run=%q][data-status=done] .score')) return;
+		observer.disconnect();
+		requestAnimationFrame(() => setTimeout(() => done(performance.now() - click.timeStamp)));
+	}).observe(document.querySelector("#run-summary"), {subtree: true, childList: true, attributes: true});
+}, {once: true, capture: true}))) ?? true`
+
+// BenchmarkTrain reports the time from pressing Train to the test score being shown, with
+// the views streaming meanwhile, beside the part of it that the engine spent training.
+func BenchmarkTrain(b *testing.B) {
+	p, path := openPage(b, "/help"), "/?preset="+*timedPreset
+	if *timedData != "" {
+		add := append([]string{"data", "add", "timed", "--dir", p.studio.dir}, strings.Split(*timedData, ",")...)
+		if output, err := exec.Command(os.Getenv(programVariable), add...).CombinedOutput(); err != nil {
+			b.Fatalf("%v\n%s", err, output)
+		}
+		path += "&data=timed"
+	}
+	p.visit(path)
+	p.see("#estimate", "") // the page has done all that it does unasked
+	var times, training []float64
+	for b.Loop() {
+		run := fmt.Sprintf("%s-%d", *timedPreset, len(times)+1)
+		evaluate[bool](p, timeResult, run)
+		p.click("#train")
+		times = append(times, evaluate[float64](p, "window.result"))
+		training = append(training, evaluate[float64](p, `1000 * document.querySelector(".run .details").textContent.match(/Trained for ([\d.]+) s/)[1]`))
+		p.awaitViews(run)
+	}
+	b.ReportMetric(times[0], "first-ms")
+	slices.Sort(training)
+	b.ReportMetric(training[len(training)/2], "training-ms")
+	reportMedian(b, times)
+}
+
+// reportMedian sorts times in milliseconds, and reports their median in place of the loop's own time.
+func reportMedian(b *testing.B, times []float64) {
 	slices.Sort(times)
+	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(times[len(times)/2], "median-ms")
 }
 
@@ -54,9 +106,7 @@ func BenchmarkFirstScreen(b *testing.B) {
 			else requestAnimationFrame(look);
 		})())`))
 	}
-	slices.Sort(times)
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(times[len(times)/2], "median-ms")
+	reportMedian(b, times)
 }
 
 // BenchmarkThreeStreams has three runs train, each streaming to a tab, and reports

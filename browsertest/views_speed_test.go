@@ -5,7 +5,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -52,8 +51,6 @@ func BenchmarkLargeHeatmap(b *testing.B) {
 		evaluate[bool](p, `document.querySelector(%q).dispatchEvent(new KeyboardEvent("keydown", {key: "0"})) || true`, heatmap+" .cells")
 		p.see(heatmap+" .row-label", "of 25000 items")
 	}
-	slices.Sort(times)
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(times[len(times)/2], "median-ms")
+	reportMedian(b, times)
 	b.ReportMetric(evaluate[float64](p, `long.length`), "long-tasks")
 }

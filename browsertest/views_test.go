@@ -13,6 +13,12 @@ func TestARowIsFollowedThroughEveryViewAndBackInTime(t *testing.T) {
 	p.train("cdl-1")
 	heatmap, list := panel("hinge-variance"), panel("recommendations")
 
+	// Charts are painted again in the colours of another theme.
+	curve := picture(panel("held-out") + " canvas")
+	light := evaluate[string](p, "%s", curve)
+	p.choose("theme", "dark")
+	p.until(`%s !== %q`, curve, light)
+
 	// From the list to the heatmap and the text.
 	p.click(list + " li:nth-child(2)")
 	title := evaluate[string](p, `document.querySelector(%q).firstChild.textContent`, list+" li:nth-child(2) .name")

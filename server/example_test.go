@@ -33,14 +33,17 @@ func TestTheStoredResultIsARealRunAndIsKept(t *testing.T) {
 }
 
 func TestTheGalleryFollowsThePresets(t *testing.T) {
-	page := serve(t, Config{}).try(exchange{request: "GET /gallery", status: 200})
+	c := serve(t, Config{})
+	page := c.try(exchange{request: "GET /gallery", status: 200})
+	c.try(exchange{request: "GET /fragments/thumbnails/none", status: 404})
 	shelves, table, _ := strings.Cut(page, `<section id="survey">`)
 	for _, exhibit := range samples.Gallery() {
 		link := `href="/?preset=` + exhibit.Graph.Name + `"`
 		_, card, shown := strings.Cut(shelves, link)
-		if card, _, _ = strings.Cut(card, "</a>"); !shown || !strings.Contains(card, "<svg") {
+		if card, _, _ = strings.Cut(card, "</a>"); !shown || !strings.Contains(card, `data-thumbnail="`+exhibit.Graph.Name+`"`) {
 			t.Errorf("%s has no card with a thumbnail", exhibit.Graph.Name)
 		}
+		c.try(exchange{request: "GET /fragments/thumbnails/" + exhibit.Graph.Name, status: 200, has: []string{"<svg"}})
 		if exhibit.Survey != "" && !strings.Contains(table, link) {
 			t.Errorf("%s: the table of hinges has no link named %q; see web/gallery.go", exhibit.Graph.Name, exhibit.Survey)
 		}

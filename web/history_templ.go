@@ -1059,7 +1059,7 @@ func entryRow(entry workspace.Entry) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = iconButton(i18n.T(ctx, "Name or annotate {0}", entry.Called()), iconLabel, templ.Attributes{"data-action": "label"}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = iconButton(i18n.T(ctx, "Name or annotate {0}", entry.Called()), iconPencil, templ.Attributes{"data-action": "label"}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

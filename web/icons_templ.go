@@ -28,7 +28,7 @@ const (
 	iconSettings = "M2 4.5h6M11 4.5h3M2 11.5h3M8 11.5h6M9.5 3a1.5 1.5 0 1 0 0 3 1.5 1.5 0 0 0 0-3zM6.5 10a1.5 1.5 0 1 0 0 3 1.5 1.5 0 0 0 0-3z"
 	iconBack     = "M13 8H3M7 4 3 8l4 4"
 	iconAgain    = "M13 8a5 5 0 1 1-1.6-3.7M12 1.8v3H9"
-	iconLabel    = "M3 13l.7-3L11 2.7 13.3 5 6 12.3zM9.5 4.2l2.3 2.3"
+	iconPencil   = "M3 13l.7-3L11 2.7 13.3 5 6 12.3zM9.5 4.2l2.3 2.3"
 )
 
 func icon(path string) templ.Component {

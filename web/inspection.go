@@ -1,13 +1,11 @@
 package web
 
 import (
-	"context"
 	"slices"
 
 	"github.com/bdl-studio/studio/models/block"
 	"github.com/bdl-studio/studio/models/diagram"
 	"github.com/bdl-studio/studio/models/engine"
-	"github.com/bdl-studio/studio/web/i18n"
 )
 
 // trainingID is the block that the checker names for a training setting.
@@ -19,14 +17,6 @@ type Inspection struct {
 	Blocks   engine.Registry
 	Problems engine.Problems
 	Selected string // a block's id; anything else shows the whole model
-}
-
-// said makes a sentence of a clause that is already in the reader's language.
-func said(ctx context.Context, clause string) string {
-	if i18n.Of(ctx) == i18n.Chinese {
-		return clause + "。"
-	}
-	return sentence(clause)
 }
 
 // field is a setting with its value and its problem, if it has one.

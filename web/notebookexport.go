@@ -75,7 +75,7 @@ func offlineView(ctx context.Context, shown view.View) templ.Component {
 	case nil:
 		return templ.NopComponent // the cell's state says why
 	case *view.Sheet:
-		return offlineFigure(shown.Head(), offlineSheet(shown))
+		return offlineFigure(shown.Head(), offlineSheet(view.Translate(shown, i18n.Translator(ctx))))
 	case *view.Prose:
 		return offlineFigure(shown.Head(), Prose(shown))
 	}

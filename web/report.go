@@ -54,12 +54,14 @@ func scores(result *engine.Result, lead string) []score {
 	return list
 }
 
-// coverage is empty unless the run predicts explicit ratings.
+// coverage is empty unless the run predicts values with intervals.
 func (r Report) coverage() string {
-	if r.Result == nil || r.Result.Metrics[coverageMetric] == 0 {
-		return ""
+	if r.Result != nil {
+		if share, measured := r.Result.Metrics[coverageMetric]; measured {
+			return fmt.Sprintf("%.1f%%", 100*share)
+		}
 	}
-	return fmt.Sprintf("%.1f%%", 100*r.Result.Metrics[coverageMetric])
+	return ""
 }
 
 func (r Report) failures() []block.Failure {

@@ -45,6 +45,8 @@ func formatMetric(value view.Number) string {
 	switch {
 	case !value.Finite():
 		return "–"
+	case value < 0:
+		return "−" + formatMetric(-value)
 	case size >= 100:
 		return fmt.Sprintf("%.0f", value)
 	case size >= 0.01 || size == 0:

@@ -148,7 +148,7 @@ func (plan *Plan) listViews() {
 		{Name: heldOutView, Kind: view.KindCurve, Title: "Held-out score", Main: true},
 	}
 	nets := plan.netViews()
-	planar := slices.ContainsFunc(nets, func(s view.Spec) bool { return s.Main })
+	planar := plan.Judged == block.ByControl || slices.ContainsFunc(nets, func(s view.Spec) bool { return s.Main })
 	plan.Views = append(plan.Views, nets...)
 	for _, spec := range eval.Views(plan.Judged) {
 		plan.Views, plan.published[spec.Name] = append(plan.Views, spec), publisher{plan.task, ""}

@@ -89,3 +89,8 @@ func Refusal(ctx context.Context, reason *refusal.Error) *refusal.Error {
 	translated.Where, translated.What, translated.Fix = Message(ctx, reason.Where), Message(ctx, reason.What), Message(ctx, reason.Fix)
 	return &translated
 }
+
+// Translator returns Message for one context, for packages that know no language.
+func Translator(ctx context.Context) func(english string) string {
+	return func(english string) string { return Message(ctx, english) }
+}

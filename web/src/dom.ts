@@ -12,6 +12,13 @@ export function el<K extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
+/** Builds a button that submits no form. */
+export function button(label: string, className: string, press: () => unknown): HTMLButtonElement {
+  const made = Object.assign(el("button", className, label), { type: "button" });
+  made.addEventListener("click", press);
+  return made;
+}
+
 /** Builds an SVG element, as el does for HTML. */
 export function svg(tag: string, attributes: Record<string, string | number>, ...children: (Node | string)[]) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -76,4 +83,17 @@ export function loadStyles(name: string): Promise<unknown> {
   link.href = new URL(`${name}.lazy.css`, import.meta.url).href;
   document.head.append(link);
   return new Promise((resolve, reject) => Object.assign(link, { onload: resolve, onerror: reject }));
+}
+
+/** Calls back once, when an element comes near the screen, so that a long page opens at once. */
+export function whenNear(element: HTMLElement, work: () => void): void {
+  const observer = new IntersectionObserver(
+    (entries) => {
+      if (!entries.some((entry) => entry.isIntersecting)) return;
+      observer.disconnect();
+      work();
+    },
+    { root: document.querySelector("#scroller, main.page"), rootMargin: "600px" },
+  );
+  observer.observe(element);
 }

@@ -12,9 +12,9 @@ import type {
 } from "./api.gen";
 import { breaksLock, lockedRefusal } from "./class/locks";
 import { addWire, remove, setParam, wireID } from "./graph";
-import { json, oneAtATime, Refused } from "./http";
+import { json, oneAtATime } from "./http";
 import { t } from "./i18n";
-import { dismissNotice, showRefusal } from "./notice";
+import { attempt, dismissNotice, showRefusal } from "./notice";
 import { Observable } from "./observable";
 
 const undoLimit = 200;
@@ -33,6 +33,8 @@ export class Editor extends Observable {
   selection: ReadonlySet<string> = new Set();
   /** The ids of the blocks that show their variables in full. */
   unfolded: ReadonlySet<string> = new Set();
+  /** The roles that the chosen data has, where the page offers a choice. */
+  dataRoles: readonly string[] = [];
   /** What just happened, for screen readers. */
   announcement = "";
 
@@ -70,19 +72,19 @@ export class Editor extends Observable {
     return t(drawing?.title ?? this.specs.get(type)?.title ?? type);
   }
 
+  offerRoles(roles: string[]): void {
+    this.dataRoles = roles;
+    this.changed();
+  }
+
   /** A drawn block's inputs follow from its drawing. */
   inputsOf({ id, type }: EngineNode): BlockPort[] {
     return (this.checked.drawings?.[id] ?? this.specs.get(type))?.inputs ?? [];
   }
 
-  /** Runs what the user asked for, and shows its refusal under the heading if it fails. */
-  async attempt(heading: string, work: () => Promise<void>): Promise<void> {
-    try {
-      await work();
-    } catch (error) {
-      if (!(error instanceof Refused)) throw error;
-      this.notices.show(heading, error.refusal);
-    }
+  /** Attempts work, with any refusal among this editor's notices. */
+  attempt(heading: string, work: () => Promise<unknown>): Promise<void> {
+    return attempt(heading, work, this.notices.show);
   }
 
   announce(text: string): void {

@@ -20,6 +20,8 @@ export function formatBetter(better: string | undefined): string {
   return better === "higher" ? `↑ ${t("higher is better")}` : `↓ ${t("lower is better")}`;
 }
 
+export const nameOf = ({ id, title }: { id: string; title?: string }) => title || id;
+
 export function formatShare(share: number): string {
   return `${(100 * share).toFixed(share < 0.0995 ? 1 : 0)}%`;
 }
@@ -29,8 +31,18 @@ export function sentence(clause: string): string {
   return `${/^\S*[._]/.test(clause) ? clause : clause.charAt(0).toUpperCase() + clause.slice(1)}${fullStop()}`;
 }
 
-export function fullStop(): string {
+function fullStop(): string {
   return document.documentElement.lang === "en" ? "." : "。";
+}
+
+/** Says what is wrong and the fix, after the place if one is given. */
+export function refusalText({ where, what, fix }: { where?: string; what: string; fix: string }): string {
+  return `${where ? `${where}: ${what}${fullStop()}` : sentence(what)} ${sentence(fix)}`;
+}
+
+/** Says what is wrong and the fix, for showing at the place itself. */
+export function faultText({ what, fix }: { what: string; fix: string }): string {
+  return refusalText({ what, fix });
 }
 
 /** Uses as many digits as it takes to tell the ticks apart. */

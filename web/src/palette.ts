@@ -17,7 +17,7 @@ export function wordsOf({ name, role, title, summary }: BlockSpec): string {
 }
 
 /** Lets the palette be searched, and each block be dragged to the canvas or added by a click or Enter. */
-export function connectPalette(palette: HTMLElement, editor: Editor, canvas: CanvasElement): void {
+export function connectPalette(palette: HTMLElement, editor: Editor, canvas: CanvasElement, signal: AbortSignal): void {
   const search = find("input", HTMLInputElement, palette);
   const builtIn = [...palette.querySelectorAll<HTMLElement>("[data-type]")].flatMap((button) => {
     const spec = editor.specs.get(button.dataset.type ?? "");
@@ -50,7 +50,7 @@ export function connectPalette(palette: HTMLElement, editor: Editor, canvas: Can
   };
   for (const { button, spec } of builtIn) connectButton(button, spec, canvas, (pointer) => canvas.add(spec, pointer));
   // The user's own blocks stand after the empty drawing.
-  saved.subscribe(() => {
+  const unsubscribe = saved.subscribe(() => {
     const at = builtIn.findIndex(({ spec }) => spec.name === drawnType);
     const blank = builtIn[at];
     if (!blank) return;
@@ -64,6 +64,7 @@ export function connectPalette(palette: HTMLElement, editor: Editor, canvas: Can
     entries = builtIn.toSpliced(at + 1, 0, ...own);
     filter();
   });
+  signal.addEventListener("abort", unsubscribe);
   onTyped(palette, filter);
   filter();
 

@@ -24,7 +24,7 @@ export function connectQueue(): void {
   onClick(banner, "button", async () => {
     if (!first) return;
     const path = `/api${(first.study ? studyPath : runPath)(first.name)}/stop`;
-    await attempt(t("Could not stop"), async () => void (await request("POST", path)));
+    await attempt(t("Could not stop"), () => request("POST", path));
     banner.hidden = true;
   });
   setTimeout(look, every);

@@ -5,9 +5,9 @@ import { request } from "./http";
 const year = 365 * 24 * 60 * 60;
 
 /** Calls back when the theme or projector mode changes, for what draws with the style sheet's values. */
-export function onThemeChange(redraw: () => void): void {
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
-  addEventListener("themechange", redraw);
+export function onThemeChange(redraw: () => void, signal: AbortSignal): void {
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw, { signal });
+  addEventListener("themechange", redraw, { signal });
 }
 
 /** Connects the settings menu. Each choice is a cookie, so that the server sends the next page ready made. */

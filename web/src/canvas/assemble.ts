@@ -32,7 +32,7 @@ export function assemble(root: HTMLElement, editor: Editor, monitor: Progress, b
       offerBlocks(editor, canvas, event);
     else if (editor.current?.type === drawnType) void modes.enter("draw");
   });
-  connectPalette(find(".palette", HTMLElement, root), editor, canvas);
+  connectPalette(find(".palette", HTMLElement, root), editor, canvas, listening.signal);
   connectInspector(inspector, editor, () => canvas.focus());
   void editor.attempt(t("The saved blocks did not load"), () => saved.load());
   highlight.connect();

@@ -1,11 +1,11 @@
-import { Handle, type Node, type NodeProps, Position, useUpdateNodeInternals } from "@xyflow/react";
-import { useEffect } from "react";
-import type { BlockPort, BlockSpec, EngineNode, EngineProblem } from "../api.gen";
+import type { Node, NodeProps } from "@xyflow/react";
+import type { BlockSpec, EngineNode, EngineProblem } from "../api.gen";
 import { drawnType } from "../drawing/wiring";
 import type { Editor } from "../editor";
 import { sentence } from "../format";
 import { t } from "../i18n";
 import { HingePicker } from "./hinge";
+import { Ports } from "./ports";
 import { Variables } from "./variables";
 import type { Progress } from "./variance";
 
@@ -24,13 +24,6 @@ export type CardNode = Node<CardData, "card">;
 export function Card({ data }: NodeProps<CardNode>) {
   const { block, spec, problems } = data;
   const [problem] = problems;
-  const inputs = data.editor.inputsOf(block);
-  const remeasure = useUpdateNodeInternals();
-  const ports = inputs.map(({ name }) => name).join();
-  useEffect(
-    () => void (ports && block.type === drawnType && remeasure(block.id)),
-    [ports, block.id, block.type, remeasure],
-  );
   return (
     <div className={`card role-${spec?.role ?? "data"}${problem ? " faulty" : ""}`}>
       <header>
@@ -44,10 +37,7 @@ export function Card({ data }: NodeProps<CardNode>) {
           {t("Open the drawing")}
         </button>
       )}
-      <div className="ports">
-        <Ports ports={inputs} type="target" />
-        <Ports ports={spec?.outputs ?? []} type="source" />
-      </div>
+      <Ports {...data} />
       {problem && (
         <p className="card-problem" title={sentence(problem.fix)}>
           {(problem.param ?? problem.variable) && `${problem.param ?? problem.variable}: `}
@@ -56,23 +46,5 @@ export function Card({ data }: NodeProps<CardNode>) {
         </p>
       )}
     </div>
-  );
-}
-
-function Ports({ ports, type }: { ports: BlockPort[]; type: "source" | "target" }) {
-  return (
-    <ul className={type}>
-      {ports.map((port) => (
-        <li key={port.name} title={t(port.help)}>
-          {port.name}
-          <Handle
-            id={port.name}
-            type={type}
-            position={type === "target" ? Position.Left : Position.Right}
-            className={`port-${port.kind}`}
-          />
-        </li>
-      ))}
-    </ul>
   );
 }

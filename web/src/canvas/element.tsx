@@ -82,9 +82,7 @@ export class CanvasElement extends HTMLElement {
     this.#editor.grow(fed(this.with({ ...block, id }, pointer), id));
     this.#editor.select([id]);
     // The card has its full size once the checker has listed its variables.
-    void this.#editor
-      .attempt(t("The model could not be checked"), this.#editor.check)
-      .then(() => requestAnimationFrame(() => this.fit()));
+    void this.#editor.attempt(t("The model could not be checked"), this.#editor.check).then(() => this.fitResized());
     if (!block.drawing) this.dispatchEvent(new Event("draw"));
   }
 
@@ -93,6 +91,11 @@ export class CanvasElement extends HTMLElement {
     requestAnimationFrame(() => {
       if (this.#editor.graph.blocks?.length && this.offsetWidth > 0) void this.#flow?.fitView(fitOptions);
     });
+  }
+
+  /** Fits the view to a card that is changing size, which is known two frames later. */
+  fitResized(): void {
+    requestAnimationFrame(() => requestAnimationFrame(() => this.fit()));
   }
 
   zoom(direction: "zoomIn" | "zoomOut"): void {

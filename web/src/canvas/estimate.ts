@@ -1,7 +1,7 @@
 import type { Estimate, Start } from "../api.gen";
 import { find } from "../dom";
 import type { Editor } from "../editor";
-import { sentence } from "../format";
+import { faultText } from "../format";
 import { json, Refused } from "../http";
 import { t } from "../i18n";
 import type { Monitor } from "../monitor";
@@ -19,7 +19,7 @@ export function connectEstimate(editor: Editor, monitor: Monitor): void {
     output.ariaBusy = null;
     output.classList.toggle("fault", refusal !== undefined);
     output.textContent = refusal
-      ? `${sentence(refusal.what)} ${sentence(refusal.fix)}`
+      ? faultText(refusal)
       : t("Training takes about {0}", [time, memory].filter(Boolean).join(" · "));
     output.title = refusal ? "" : t("Time and memory on this machine, if every epoch runs");
   };

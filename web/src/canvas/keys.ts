@@ -1,3 +1,4 @@
+import { chordOf, modLabel } from "../chords";
 import { composing, onClick } from "../dom";
 import type { Editor } from "../editor";
 
@@ -15,21 +16,8 @@ export type Command = {
   run?(event?: KeyboardEvent): unknown;
 };
 
-const apple = /Mac|iPhone|iPad/.test(navigator.userAgent);
-
 export function keyLabel({ keys }: Command): string {
-  return keys?.[0]?.replace("Mod", apple ? "⌘" : "Ctrl").replace("Arrows", "←↑↓→") ?? "";
-}
-
-function chord(event: KeyboardEvent): string {
-  // With an input method or another script, the letter is the key's place.
-  const letter = /^[\x20-\x7e]$/.test(event.key) ? event.key.toUpperCase() : /^Key(.)$/.exec(event.code)?.[1];
-  const key = letter ?? (event.key.startsWith("Arrow") ? "Arrows" : event.key);
-  // Which signs need Shift depends on the keyboard.
-  const shift = event.shiftKey && /^[A-Z]/.test(key);
-  return [(event.ctrlKey || event.metaKey) && "Mod", event.altKey && "Alt", shift && "Shift", key]
-    .filter(Boolean)
-    .join("+");
+  return keys?.[0]?.replace("Mod", modLabel).replace("Arrows", "←↑↓→") ?? "";
 }
 
 /** Connects the commands to their buttons under the root, and to the keys pressed within the scope. The surface selects the canvas. */
@@ -57,7 +45,7 @@ export function connectCommands(
 
   scope.addEventListener("keydown", (event) => {
     if (!(event.target instanceof Element) || event.defaultPrevented || composing(event)) return;
-    const command = commands.find(({ keys }) => keys?.includes(chord(event)));
+    const command = commands.find(({ keys }) => keys?.includes(chordOf(event).replace(/Arrow\w+/, "Arrows")));
     const inField = event.target.matches("select, textarea, input:not([type=radio], [type=checkbox]), .code-field");
     const onCanvas = root.contains(event.target) && event.target.matches(surface);
     const reached = onCanvas || command?.reach === "fields" || (command?.reach === "editor" && !inField);

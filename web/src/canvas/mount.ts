@@ -1,7 +1,7 @@
 import type { Check, EngineGraph, Mount } from "../api.gen";
 import { el, find } from "../dom";
 import { Editor } from "../editor";
-import { sentence } from "../format";
+import { faultText, sentence } from "../format";
 import { json } from "../http";
 import { assemble } from "./assemble";
 import type { Progress } from "./variance";
@@ -26,8 +26,8 @@ export async function mountEditor(host: HTMLElement, graph: EngineGraph, options
   const editor = new Editor(
     { blocks, checked, document: { graph } },
     {
-      show: (heading, { what, fix }) => {
-        note.replaceChildren(el("strong", "", sentence(heading)), ` ${sentence(what)} ${sentence(fix)}`);
+      show: (heading, refusal) => {
+        note.replaceChildren(el("strong", "", sentence(heading)), ` ${faultText(refusal)}`);
         note.hidden = false;
       },
       dismiss: () => (note.hidden = true),

@@ -1,7 +1,7 @@
 import type { Tell, ViewStory } from "../api.gen";
 import { el, find, onClick } from "../dom";
 import type { Editor } from "../editor";
-import { sentence } from "../format";
+import { faultText } from "../format";
 import { json, oneAtATime, Refused } from "../http";
 import { t } from "../i18n";
 import ChartElement from "../views/chart";
@@ -38,7 +38,7 @@ export function openSampler(drawer: HTMLElement, editor: Editor, monitor: Progre
       list(story.lines ?? []);
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
-      say(`${sentence(error.refusal.what)} ${sentence(error.refusal.fix)}`);
+      say(faultText(error.refusal));
     }
   };
   const refresh = oneAtATime(async () => {

@@ -1,8 +1,8 @@
 import type { EngineGraph, Mark, Document as ModelDocument, Source } from "../api.gen";
 import { type Code, openCode } from "../code";
-import { el, find } from "../dom";
+import { button, el, find } from "../dom";
 import type { Editor } from "../editor";
-import { sentence } from "../format";
+import { faultText } from "../format";
 import { json, oneAtATime } from "../http";
 import { t } from "../i18n";
 
@@ -78,13 +78,12 @@ export class SourcePane {
   });
 
   #mark(code: Code, marks: Mark[]): void {
-    const message = ({ what, fix }: Mark) => `${sentence(what)} ${sentence(fix)}`;
-    code.setProblems(marks.filter(({ line }) => line > 0).map((mark) => ({ line: mark.line, message: message(mark) })));
+    code.setProblems(
+      marks.filter(({ line }) => line > 0).map((mark) => ({ line: mark.line, message: faultText(mark) })),
+    );
     const item = (mark: Mark) => {
-      const jump = Object.assign(el("button", "link", t("Line {0}", mark.line)), {
-        onclick: () => code.focus(mark.line),
-      });
-      return el("li", "", mark.line > 0 ? jump : "", " ", message(mark));
+      const jump = button(t("Line {0}", mark.line), "link", () => code.focus(mark.line));
+      return el("li", "", mark.line > 0 ? jump : "", " ", faultText(mark));
     };
     find(".marks", HTMLElement, this.pane).replaceChildren(...marks.map(item));
   }

@@ -48,9 +48,8 @@ export function Variables(data: CardData) {
 function Unfolded({ block: { id }, editor, monitor }: CardData) {
   const host = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    // The card's new size is known two frames after it changes.
     const canvas = host.current?.closest<CanvasElement>("bdl-canvas");
-    const refit = () => requestAnimationFrame(() => requestAnimationFrame(() => canvas?.fit()));
+    const refit = () => canvas?.fitResized();
     const mounted = import("../diagram/plates").then(({ PlatesElement }) => {
       const plates = new PlatesElement();
       plates.setAttribute("block", id);

@@ -1,10 +1,11 @@
-import { go } from "../address";
+import { address, go } from "../address";
 import type { AskAudit, Audited, DataChange, NewData, Run, Start } from "../api.gen";
 import { composing, find, morph, onClick, onTyped } from "../dom";
+import { faultText } from "../format";
 import { json, oneAtATime, Refused, request } from "../http";
 import { t } from "../i18n";
 import { attempt, dismissNotice } from "../notice";
-import { dataPath, refusalText } from "./parts";
+import { dataPath } from "./parts";
 
 /** Each change reads the data again, so typing is given this long to go on. */
 const typingMilliseconds = 300;
@@ -68,10 +69,7 @@ export class AuditForm {
       if (!(error instanceof Refused)) throw error;
       this.#shown = "";
       this.#edited?.setAttribute("aria-invalid", "true");
-      this.#edited
-        ?.closest("section")
-        ?.querySelector(".fault")
-        ?.replaceChildren(refusalText({ ...error.refusal, where: "" }));
+      this.#edited?.closest("section")?.querySelector(".fault")?.replaceChildren(faultText(error.refusal));
     } finally {
       this.#form.ariaBusy = null;
     }
@@ -86,7 +84,7 @@ export class AuditForm {
       } satisfies DataChange);
       document.title = document.title.replace(this.#name, () => name);
       [this.#name, field.value, this.#shown] = [name, name, ""];
-      history.replaceState(null, "", dataPath(name));
+      history.replaceState(null, "", address(dataPath(name)));
       await this.#refresh();
     });
   }

@@ -1,7 +1,7 @@
 import type { DataPreviewColumn, DataReading, DatasetsFile, DatasetsPreviewed, Import } from "../api.gen";
 import { el } from "../dom";
+import { faultText, refusalText } from "../format";
 import { t } from "../i18n";
-import { refusalText } from "./parts";
 
 export const unused = "unused";
 
@@ -57,7 +57,7 @@ export class FileCard {
     if (file.role !== unused && this.#encodingMatters) head.append(this.#encoding());
     head.append(el("label", "", t("Role"), role));
     if (file.role === unused) {
-      if (preview.problem) this.element.append(el("p", "help", refusalText({ ...preview.problem, where: "" })));
+      if (preview.problem) this.element.append(el("p", "help", faultText(preview.problem)));
       return;
     }
     if (preview.needsEncoding) {

@@ -1,11 +1,12 @@
 import { address, go, remote } from "../address";
 import type { DatasetsFile, Import, ImportFiles, ImportPreview, NewData, RefusalError } from "../api.gen";
-import { composing, el } from "../dom";
+import { button, composing, el } from "../dom";
+import { refusalText } from "../format";
 import { json, oneAtATime, Refused } from "../http";
 import { t } from "../i18n";
 import { FileCard, unused } from "./card";
 import { pickFiles } from "./drop";
-import { button, dataPath, refusalText, showDialog } from "./parts";
+import { dataPath, showDialog } from "./parts";
 import { upload } from "./upload";
 
 let current: ImportDialog | undefined;

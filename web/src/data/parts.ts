@@ -1,19 +1,7 @@
-import type { RefusalError } from "../api.gen";
 import { el } from "../dom";
-import { sentence } from "../format";
 
 export function dataPath(name: string): string {
   return `/data/${encodeURIComponent(name)}`;
-}
-
-export function refusalText({ where, what, fix }: RefusalError): string {
-  return `${where ? `${where}: ${what}.` : sentence(what)} ${sentence(fix)}`;
-}
-
-export function button(label: string, className: string, press: () => void): HTMLButtonElement {
-  const made = Object.assign(el("button", className, label), { type: "button" });
-  made.addEventListener("click", press);
-  return made;
 }
 
 /** Builds a modal dialog that is named by its heading, and leaves the page when it closes. */

@@ -25,7 +25,10 @@ export function connectData(editor: Editor): void {
     last = { before, after };
     editor.edit(after);
   });
+  const offerRoles = () => editor.offerRoles(picker.selectedOptions[0]?.dataset.roles?.split(" ") ?? []);
+  offerRoles();
   picker.addEventListener("change", () => {
+    offerRoles();
     setAddress({ data: picker.value, with: "" });
     void attempt(t("The data set's settings were not applied"), adopt);
   });

@@ -1,9 +1,9 @@
 import { go } from "../address";
-import { el, onClick } from "../dom";
+import { button, el, onClick } from "../dom";
 import { request } from "../http";
 import { t } from "../i18n";
 import { attempt } from "../notice";
-import { button, dataPath, showDialog } from "./parts";
+import { dataPath, showDialog } from "./parts";
 
 /** Lets each button with data-remove delete that data set, after saying what becomes of its runs. */
 export function connectRemoving(): void {

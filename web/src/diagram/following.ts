@@ -5,7 +5,7 @@ import { t } from "../i18n";
 
 /** Leaves out what cannot change a diagram, such as where the blocks lie. */
 function meaning({ blocks, wires, training }: EngineGraph): unknown {
-  return [blocks?.map(({ id, type, params }) => [id, type, params]), wires, training];
+  return [blocks?.map(({ at: _, ...block }) => block), wires, training];
 }
 
 /** An element that shows something derived from an editor's graph. It asks the server only while it is in sight. */

@@ -48,16 +48,3 @@ export function whenChanged(): (key: unknown, work: () => void) => void {
     work();
   };
 }
-
-/** Calls back once, when an element comes near the screen, so that a long notebook opens at once. */
-export function whenNear(element: HTMLElement, work: () => void): void {
-  const observer = new IntersectionObserver(
-    (entries) => {
-      if (!entries.some((entry) => entry.isIntersecting)) return;
-      observer.disconnect();
-      work();
-    },
-    { root: document.querySelector("#scroller"), rootMargin: "600px" },
-  );
-  observer.observe(element);
-}

@@ -189,7 +189,7 @@ function notebookCommands({ store }: Cells, slides: Slides): Commands {
     "next-slide": { run: () => slides.turn(1) },
     help: {
       label: t("Keyboard shortcuts"),
-      keys: ["H", "Shift+?"],
+      keys: ["H", "?"],
       run: () => find("#keys", HTMLDialogElement).showModal(),
     },
     "export-html": { run: download("html") },

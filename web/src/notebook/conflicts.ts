@@ -1,5 +1,5 @@
 import type { NotebookCell, WorkspaceConflict } from "../api.gen";
-import { el } from "../dom";
+import { button, el } from "../dom";
 import { t } from "../i18n";
 import { newID, type Store } from "./store";
 
@@ -10,12 +10,11 @@ function describe({ id: _id, kind: _kind, source, ...settings }: NotebookCell): 
 /** Shows the version that a save from another tab replaced, and lets the user pick. */
 export function conflictCallout({ id, other }: WorkspaceConflict, store: Store): HTMLElement {
   const option = (label: string, name: string, cells?: (at: number) => NotebookCell[]) => {
-    const button = Object.assign(el("button", "", label), { type: "button", name });
-    button.addEventListener("click", () => {
+    const choose = () => {
       if (cells) store.edit({ cells: cells(store.indexOf(other.id)) });
       store.settle(id);
-    });
-    return button;
+    };
+    return Object.assign(button(label, "", choose), { name });
   };
   const placed = store.indexOf(other.id) >= 0;
   const callout = el(

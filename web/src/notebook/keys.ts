@@ -1,3 +1,4 @@
+import { modLabel, chordOf as plainChord } from "../chords";
 import { composing, el, find } from "../dom";
 import type { Command, Commands } from "./commands";
 import type { Slides } from "./slides";
@@ -7,9 +8,9 @@ const pairDelay = 800;
 
 const slideSteps: Record<string, number> = { ArrowLeft: -1, PageUp: -1, ArrowRight: 1, PageDown: 1, " ": 1 };
 
-function chordOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }: KeyboardEvent): string {
-  const name = code === "Minus" ? "-" : key.length === 1 ? key.toUpperCase() : key;
-  return [(ctrlKey || metaKey) && "Mod", altKey && "Alt", shiftKey && "Shift", name].filter(Boolean).join("+");
+/** The chord that splits a cell goes by its key's place, since Shift changes the sign. */
+function chordOf(event: KeyboardEvent): string {
+  return event.code === "Minus" && event.shiftKey ? plainChord(event).replace(/.$/, "Shift+-") : plainChord(event);
 }
 
 /** Single keys are commands only while a cell itself, or nothing, has the focus. An input method's keys never are. */
@@ -54,11 +55,11 @@ export function connectKeys(commands: Commands, slides: Slides): void {
 
 export function keysOf({ keys = [], anywhere = [] }: Command): HTMLElement {
   const names: Record<string, string> = {
-    Mod: /Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl",
+    Mod: modLabel,
     ArrowUp: "↑",
     ArrowDown: "↓",
     Escape: "Esc",
   };
-  const written = (chord: string) => chord.replace("Shift+?", "?").replace(/\w+/g, (word) => names[word] ?? word);
+  const written = (chord: string) => chord.replace(/\w+/g, (word) => names[word] ?? word);
   return el("span", "chords", ...[...anywhere, ...keys].map((chord) => el("kbd", "", written(chord))));
 }

@@ -1,11 +1,11 @@
 import type { EngineGraph, NotebookCell, Source } from "../api.gen";
 import type { Mounted } from "../canvas/mount";
-import { el, onClick } from "../dom";
+import { el, onClick, whenNear } from "../dom";
 import { setParam, trainingID } from "../graph";
 import { json, oneAtATime } from "../http";
 import { t } from "../i18n";
 import { attempt } from "../notice";
-import { type BodyMaker, whenNear } from "./body";
+import type { BodyMaker } from "./body";
 import { fieldsOf, form } from "./form";
 
 const empty: EngineGraph = { format: 1, name: "model", blocks: [], wires: [] };

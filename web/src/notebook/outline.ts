@@ -1,4 +1,4 @@
-import { el, find } from "../dom";
+import { button, find } from "../dom";
 import { whenChanged } from "./body";
 import type { Cells } from "./cells";
 import { kindOf } from "./kinds";
@@ -37,10 +37,7 @@ export function connectOutline(cells: Cells): void {
     const entries = entriesOf(cells);
     update(entries, () => {
       links = entries.map(({ at, text, style, status = "" }) => {
-        const link = Object.assign(el("button", style, text), {
-          type: "button",
-          onclick: () => cells.select(at, "start"),
-        });
+        const link = button(text, style, () => cells.select(at, "start"));
         link.dataset.status = status;
         return { at, link };
       });

@@ -1,6 +1,6 @@
 import type { NotebookNews, WorkspaceNotebook } from "../api.gen";
 import { composing, find, onClick } from "../dom";
-import { sentence } from "../format";
+import { faultText } from "../format";
 import { t } from "../i18n";
 import { whenChanged } from "./body";
 import { Cells } from "./cells";
@@ -62,8 +62,7 @@ function connectSaving(store: Store): void {
     status.textContent = failure ? t("Not saved") : store.unsaved ? t("Saving…") : t("Saved");
     status.classList.toggle("fault", Boolean(failure));
     unsaved.hidden = !failure;
-    if (failure)
-      find("p", HTMLElement, unsaved).textContent = [failure.refusal.what, failure.refusal.fix].map(sentence).join(" ");
+    if (failure) find("p", HTMLElement, unsaved).textContent = faultText(failure.refusal);
     const homeless = store.conflicts.filter(({ other }) => store.indexOf(other.id) < 0);
     update(homeless, () =>
       find("article > header .conflicts", HTMLElement).replaceChildren(

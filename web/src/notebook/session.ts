@@ -44,9 +44,7 @@ export class Session extends Observable {
   }
 
   interrupt(): Promise<void> {
-    return attempt(t("The notebook did not respond"), async () => {
-      await request("POST", `${this.#store.path}/interrupt`);
-    });
+    return attempt(t("The notebook did not respond"), () => request("POST", `${this.#store.path}/interrupt`));
   }
 
   readonly assistance: Pick<CodeOptions, "complete" | "hover"> = {

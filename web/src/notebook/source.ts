@@ -1,8 +1,8 @@
 import type { CellState } from "../api.gen";
 import { type Code, type CodeOptions, openCode } from "../code";
-import { el } from "../dom";
+import { el, whenNear } from "../dom";
 import { t } from "../i18n";
-import { type BodyMaker, type Context, showProse, whenChanged, whenNear } from "./body";
+import { type BodyMaker, type Context, showProse, whenChanged } from "./body";
 
 /** A cell's source: plain text at first, and an editor once it is near the screen or asked for. */
 export class Source {

@@ -2,7 +2,7 @@ import { go } from "../address";
 import type { Names, Run } from "../api.gen";
 import { composing, find, morph, onClick, onTyped } from "../dom";
 import { onFilePicked, saveAs } from "../files";
-import { sentence } from "../format";
+import { refusalText } from "../format";
 import { fragment, json, oneAtATime, Refused, request, runPath, studyPath } from "../http";
 import { t } from "../i18n";
 import { attempt } from "../notice";
@@ -65,8 +65,7 @@ function ask(dialog: HTMLDialogElement, heading: string, confirmed: () => Promis
       dialog.close();
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
-      const { where, what, fix } = error.refusal;
-      fault.textContent = `${sentence(where ? `${where}: ${what}` : what)} ${sentence(fix)}`;
+      fault.textContent = refusalText(error.refusal);
     } finally {
       yes.disabled = false;
     }

@@ -1,7 +1,7 @@
 import { go } from "../address";
 import type { SignedIn, SignIn } from "../api.gen";
 import { find } from "../dom";
-import { sentence } from "../format";
+import { faultText } from "../format";
 import { json, Refused } from "../http";
 
 /** Only a path of this studio is followed, whatever the link said. */
@@ -29,7 +29,7 @@ async function signIn(form: HTMLFormElement, asked: SignIn): Promise<void> {
     else proceed(person);
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
-    find(".fault", HTMLElement, form).textContent = [error.refusal.what, error.refusal.fix].map(sentence).join(" ");
+    find(".fault", HTMLElement, form).textContent = faultText(error.refusal);
     find("label", HTMLElement, form).hidden = false;
   }
   button.disabled = false;

@@ -48,7 +48,7 @@ function show(): void {
 
 /** Asking again for a seed that has begun only names its study. */
 const seed = (then: (study: Study) => unknown) => () =>
-  attempt(t("The run did not start"), async () => void (await then(await json("POST", "/api/class/pool/seed"))));
+  attempt(t("The run did not start"), () => json<Study>("POST", "/api/class/pool/seed").then(then));
 train.addEventListener("click", seed(pulse.beat));
 own.addEventListener(
   "click",

@@ -14,7 +14,7 @@ export function openStudy({ name, views }: Study): void {
   const stop = find("#stop", HTMLButtonElement);
   const resume = find("#resume", HTMLButtonElement);
   for (const button of [stop, resume]) {
-    const command = async () => void (await request("POST", `${path}/${button.id}`));
+    const command = () => request("POST", `${path}/${button.id}`);
     button.addEventListener("click", () => attempt(t("The comparison did not respond"), command));
   }
 

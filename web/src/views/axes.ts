@@ -46,7 +46,8 @@ export class Sheet {
   /** Clears the sheet, draws a grid with its labels, and returns the scales. Square makes a unit as long on both axes. */
   axes(across: Axis, up: Axis, square = false): { x: Scale; y: Scale } {
     const [width, height, em] = [this.#host.clientWidth, this.#host.clientHeight, this.em];
-    const [top, bottom, right] = [0.6 * em, height - 3 * em, width - em];
+    const slanted = across.log ? undefined : slantedTicks(across.ticks ?? [], width - 5 * em, height / 4, em);
+    const [top, bottom, right] = [0.6 * em, height - 3 * em - (slanted?.depth ?? 0), width - em];
     const y = scaleOf(up).range([bottom, top]);
     const widest = Math.max(2, ...ticksOf(up, y, 2.8 * em).map(({ label }) => label.length));
     const left = em * (2 + 0.6 * (square ? 3 : widest));
@@ -60,9 +61,15 @@ export class Sheet {
     }
     const middle = (top + bottom) / 2;
     const marks = [
-      ...ticksOf(across, x, 4.6 * em).flatMap(({ at, label }) => [
+      ...(slanted?.ticks ?? ticksOf(across, x, 4.6 * em)).flatMap(({ at, label }) => [
         svg("line", { x1: x(at), x2: x(at), y1: top, y2: bottom }),
-        svg("text", { x: x(at), y: bottom + 1.3 * em }, label),
+        slanted
+          ? svg(
+              "text",
+              { class: "end", transform: `translate(${x(at) + 0.3 * em} ${bottom + 0.6 * em}) rotate(-60)` },
+              label,
+            )
+          : svg("text", { x: x(at), y: bottom + 1.3 * em }, label),
       ]),
       ...ticksOf(up, y, 2.8 * em).flatMap(({ at, label }) => [
         svg("line", { x1: left, x2: right, y1: y(at), y2: y(at) }),
@@ -76,6 +83,26 @@ export class Sheet {
   }
 }
 
+/** The width of a letter, in ems. */
+const letter = 0.55;
+
+/**
+ * Fits named ticks that would collide side by side: it keeps as many as the width takes, and shortens them in the
+ * middle to the room below. Depth is what they need beyond a line's height.
+ */
+function slantedTicks(ticks: Tick[], width: number, room: number, em: number) {
+  const longest = Math.max(0, ...ticks.map(({ label }) => label.length));
+  if (longest * letter * em * ticks.length <= width) return undefined;
+  const most = Math.min(longest, Math.max(6, Math.floor(room / (letter * em))), 16);
+  const every = Math.ceil((ticks.length * 1.2 * em) / Math.max(width, 1));
+  const shortened = (label: string) =>
+    label.length > most ? `${label.slice(0, most >> 1)}…${label.slice((most >> 1) + 1 - most)}` : label;
+  return {
+    ticks: ticks.flatMap(({ at, label }, i) => (i % every === 0 ? { at, label: shortened(label) } : [])),
+    depth: Math.max(0, most * letter - 1.2) * em,
+  };
+}
+
 function scaleOf({ low, high, log }: Axis): Scale {
   return (log ? scaleLog() : scaleLinear()).domain([low, high]);
 }
@@ -85,7 +112,10 @@ function ticksOf(axis: Axis, scale: Scale, space: number): Tick[] {
   if (axis.ticks) return axis.ticks;
   const [from = 0, to = 0] = scale.range();
   const count = Math.max(2, Math.min(Math.floor(Math.abs(to - from) / space), 10));
-  let values = scale.ticks(count).filter((value) => !axis.whole || Number.isInteger(value));
+  // One tick alone would give no sense of scale.
+  let values = scale
+    .ticks(scale.ticks(count).length < 2 ? count + 2 : count)
+    .filter((value) => !axis.whole || Number.isInteger(value));
   // A logarithmic scale offers every digit of every decade.
   for (const digits of axis.log ? ["125", "13", "1"] : []) {
     const fewer = scale.ticks(count).filter((value) => digits.includes(value.toExponential().charAt(0)));

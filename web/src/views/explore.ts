@@ -36,7 +36,7 @@ export function connectExploring(monitor: Monitor): void {
     latest.hidden = link.epoch === undefined;
     if (described === link.row) return;
     described = link.row;
-    void attempt("The selected row's text did not load", describe);
+    void attempt(t("The selected row's text did not load"), describe);
   };
   const follow = () => {
     const next = monitor.run ? pathOf({ run: monitor.run.name }) : "";

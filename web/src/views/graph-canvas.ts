@@ -2,6 +2,7 @@ import { select } from "d3-selection";
 import { zoom, zoomIdentity } from "d3-zoom";
 import type { ViewGraph, ViewGraphNode } from "../api.gen";
 import { el } from "../dom";
+import { nameOf } from "../format";
 import { t } from "../i18n";
 
 /** These read on light and dark alike, and are those of the exported figure. */
@@ -11,8 +12,6 @@ const margin = 10;
 const reach = 10;
 
 export const colourOf = (community: number) => `#${colours[Math.max(community - 1, 0) % colours.length]}`;
-
-export const nameOf = ({ id, title }: ViewGraphNode) => title || id;
 
 /** Paints a graph on a canvas that pans and zooms, at most once a frame. */
 export class GraphCanvas {
@@ -55,7 +54,6 @@ export class GraphCanvas {
       canvas.classList.toggle("pointing", node !== undefined);
     });
     new ResizeObserver(() => this.#repaint()).observe(this.root);
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.#repaint());
   }
 
   show(graph: ViewGraph): void {

@@ -1,7 +1,8 @@
 import type { ViewGraph, ViewGraphNode, ViewNewLink } from "../api.gen";
 import { el, onClick } from "../dom";
+import { nameOf } from "../format";
 import { t } from "../i18n";
-import { colourOf, GraphCanvas, nameOf } from "./graph-canvas";
+import { colourOf, GraphCanvas } from "./graph-canvas";
 import type { Host } from "./kinds";
 import { Picker } from "./picker";
 

@@ -1,6 +1,6 @@
-import type { ViewEntity, ViewMap, ViewQuery, ViewSpot } from "../api.gen";
+import type { ViewMap, ViewQuery, ViewSpot } from "../api.gen";
 import { el, svg } from "../dom";
-import { formatNumber } from "../format";
+import { formatNumber, nameOf } from "../format";
 import { t } from "../i18n";
 import { extent, type Scale, Sheet } from "./axes";
 import type { Host } from "./kinds";
@@ -8,8 +8,6 @@ import { FocusChooser } from "./query";
 
 /** The radius, in standard deviations, that holds 90% of a Gaussian in two dimensions. */
 const radius90 = Math.sqrt(-2 * Math.log(0.1));
-
-const nameOf = ({ id, title }: ViewEntity) => title || id;
 
 /** A hinge in two dimensions, with one row before and after the task's evidence. Rows carry data-row. */
 export default class MapElement extends HTMLElement {

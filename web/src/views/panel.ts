@@ -3,6 +3,7 @@ import type { Frame, Message, ViewKind, ViewQuery, Watched } from "../api.gen";
 import { composing, el, find, morph, onClick, stamp } from "../dom";
 import { sentence } from "../format";
 import { t } from "../i18n";
+import { onThemeChange } from "../settings";
 import { feed, pathOf, type Subject } from "./feed";
 import { type Host, loadPicture, type Picture } from "./kinds";
 import { Link, linkOf } from "./link";
@@ -162,7 +163,10 @@ export class PanelElement extends HTMLElement implements Host {
     this.#unfollow();
     if (!this.#subject || !this.isConnected) return;
     this.#key = String(++keys);
+    const following = new AbortController();
+    onThemeChange(() => this.redraw(), following.signal);
     const stops = [
+      () => following.abort(),
       feed.follow(this.#subject, this),
       this.link.subscribe(() => {
         this.requery();

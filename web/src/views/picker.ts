@@ -1,6 +1,7 @@
 import type { ViewEntity } from "../api.gen";
 import { composing, el, onTyped } from "../dom";
 import { json, oneAtATime } from "../http";
+import { t } from "../i18n";
 import { attempt } from "../notice";
 
 let pickers = 0;
@@ -21,7 +22,7 @@ export class Picker {
     this.field.setAttribute("list", this.#list.id);
     this.root.append(this.field, this.#list);
 
-    const search = () => attempt("The search failed", this.#search);
+    const search = () => attempt(t("The search failed"), this.#search);
     this.field.addEventListener("focus", search);
     onTyped(this.root, async ({ value }) => {
       await search();

@@ -1,5 +1,5 @@
 import type { ViewDot, ViewFit, ViewQuery, ViewSurface } from "../api.gen";
-import { el, svg } from "../dom";
+import { button, el, svg } from "../dom";
 import { formatNumber } from "../format";
 import { t } from "../i18n";
 import { arrows, type Scale, Sheet } from "./axes";
@@ -50,13 +50,12 @@ export abstract class PlaneElement<View extends ViewFit | ViewSurface> extends H
     super();
     this.#host = host;
     this.#status.role = "status";
-    const button = (label: string, change: "undo" | "clear") => {
-      const made = el("button", "", label);
-      [made.type, made.dataset.action] = ["button", `${change}-points`];
-      made.addEventListener("click", () => this.#ask(change));
+    const remover = (label: string, change: "undo" | "clear") => {
+      const made = button(label, "", () => this.#ask(change));
+      made.dataset.action = `${change}-points`;
       return made;
     };
-    this.#adding.append(this.#status, button(t("Undo"), "undo"), button(t("Remove all"), "clear"));
+    this.#adding.append(this.#status, remover(t("Undo"), "undo"), remover(t("Remove all"), "clear"));
     // A click would be lost if a new frame replaced the mark under the button while it was down.
     this.#chart.addEventListener("pointerup", ({ button, clientX, clientY }) => {
       const { left, top } = this.#chart.getBoundingClientRect();

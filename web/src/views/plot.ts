@@ -18,10 +18,9 @@ type Options = {
   onHover(index: number | undefined): void;
 };
 
-/** A uPlot chart over epochs that fills its host and follows the colour scheme. */
+/** A uPlot chart over epochs that fills its host. */
 export class Plot {
   readonly #chart: uPlot;
-  readonly #stop = new AbortController();
   readonly #resizing: ResizeObserver;
   #marked: number | undefined;
 
@@ -42,6 +41,14 @@ export class Plot {
     };
     const tickWidth = (_: uPlot, labels: string[] | null) =>
       em * (0.9 + 0.64 * Math.max(2, ...(labels ?? []).map((label) => label.length)));
+    // The legend names the series too, so a label that would be cut off is left out.
+    const fittedLabel = ({ ctx, bbox }: uPlot) => {
+      ctx.save();
+      ctx.font = `${em}px ${css.fontFamily}`;
+      const { width } = ctx.measureText(yLabel ?? "");
+      ctx.restore();
+      return width > bbox.height / devicePixelRatio + 2 * em ? "" : (yLabel ?? "");
+    };
     const line = ({ style }: ViewSeries): uPlot.Series => {
       const kind = style.replace(ghostStyle, "");
       const stroke = () => colour(kind) + (kind === style ? "" : "80");
@@ -51,7 +58,7 @@ export class Plot {
         cap: "round",
         dash: dashes[kind]?.map((length) => (length * devicePixelRatio * em) / 12),
         points: {
-          show: (chart, i) => chart.data[i]?.[2] == null, // until there is enough for a line
+          show: (chart, i) => [...(chart.data[i] ?? [])].filter((value) => value != null).length < 3, // too few for a line
           size: 6,
           fill: stroke,
         },
@@ -61,13 +68,13 @@ export class Plot {
     this.#chart = new uPlot(
       {
         ...size(),
-        padding: yLabel === undefined ? [3, 3, 3, 3] : [em, em, 0, 0],
+        padding: yLabel === undefined ? [3, 3, 3, 3] : [em, 1.4 * em, 0, 0],
         legend: { show: false },
         cursor: { y: false, drag: { x: false }, points: { show: false } },
         scales: { x: { time: false, range: ({ data }) => [0, Math.max(data[0].at(-1) ?? 0, shortestAxis)] } },
         axes: [
           { ...axis, size: em + 7, space: 3.4 * em, incrs: wholeSteps() },
-          { ...axis, label: yLabel, size: tickWidth, space: 2.4 * em, values: (_, ticks) => tickLabels(ticks) },
+          { ...axis, label: fittedLabel, size: tickWidth, space: 2.4 * em, values: (_, ticks) => tickLabels(ticks) },
         ],
         series: [{}, ...series.map(line)],
         hooks: {
@@ -80,7 +87,6 @@ export class Plot {
     );
     this.#resizing = new ResizeObserver(() => host.clientWidth > 0 && this.#chart.setSize(size()));
     this.#resizing.observe(host);
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.#chart.redraw(), this.#stop);
   }
 
   /** Sets each series' values at the epochs. Nulls are gaps, and a line is drawn at the marked epoch. */
@@ -99,7 +105,6 @@ export class Plot {
   }
 
   destroy(): void {
-    this.#stop.abort();
     this.#resizing.disconnect();
     this.#chart.destroy();
   }

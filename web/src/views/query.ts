@@ -63,7 +63,7 @@ export class FocusChooser {
       clearTimeout(this.#typing);
       this.#typing = setTimeout(() => this.#changed(), typingPause);
     });
-    onClick(this.root, "[data-action=add-fan]", () => attempt("No user was added", () => this.#addLikelyFan()));
+    onClick(this.root, "[data-action=add-fan]", () => attempt(t("No user was added"), () => this.#addLikelyFan()));
     onClick(this.root, "[data-fan]", ({ dataset }) => {
       this.#fans = this.#fans.filter(({ id }) => id !== dataset.fan);
       this.#changed();

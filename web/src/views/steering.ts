@@ -1,5 +1,5 @@
 import type { ViewPosition, ViewQuery, ViewSpace, ViewSteering } from "../api.gen";
-import { el, svg } from "../dom";
+import { button, el, svg } from "../dom";
 import { t } from "../i18n";
 import { arrows, extent, type Scale, Sheet } from "./axes";
 import { paint } from "./images";
@@ -93,8 +93,7 @@ export default class SteeringElement extends HTMLElement {
   constructor(host: Host) {
     super();
     this.#host = host;
-    const again = el("button", "", t("Play again"));
-    again.addEventListener("click", () => this.#play());
+    const again = button(t("Play again"), "", () => this.#play());
     [this.#slider.type, this.#slider.ariaLabel] = ["range", t("Step of the episode")];
     this.#slider.addEventListener("input", () => {
       clearInterval(this.#timer);

@@ -10,11 +10,12 @@ export default class TreeElement extends HTMLElement {
     const [nodes, edges] = [tree.nodes ?? [], tree.edges ?? []];
     if (nodes.length === 0) return t("The hierarchy has no topics.");
     const edgeTo = new Map(edges.map((edge) => [edge.child, edge]));
+    const childrenOf = Map.groupBy(nodes, ({ id }) => edgeTo.get(id)?.parent);
     const heaviest = Math.max(...edges.map((edge) => edge.weight));
 
     // Nodes keep the server's order, so that a topic moves only when its parent changes.
     const branch = (node: ViewNode): HTMLElement => {
-      const children = nodes.filter(({ id }) => edgeTo.get(id)?.parent === node.id);
+      const children = childrenOf.get(node.id) ?? [];
       const item = el("li", node.layer > 0 ? "unit" : "", line(node, edgeTo.get(node.id)));
       item.style.setProperty("--weight", String((edgeTo.get(node.id)?.weight ?? 0) / heaviest));
       if (children.length > 0) item.append(el("ul", "", ...children.map(branch)));

@@ -1,0 +1,1 @@
+import{a,b}from"./chunk-Q34JTXDD.js";import"./chunk-DJNQX63L.js";import"./chunk-CEFAMFMB.js";import"./chunk-OPWMJJHT.js";import"./chunk-AEPU7V46.js";import"./chunk-3SMBQNWN.js";import"./chunk-MHDE3H6E.js";export{b as bandChart,a as default};

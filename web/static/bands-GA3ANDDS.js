@@ -1,1 +1,0 @@
-import{a,b}from"./chunk-5OTMBBCY.js";import"./chunk-LZGXANZI.js";import"./chunk-CEFAMFMB.js";import"./chunk-P6SBVEPM.js";import"./chunk-AEPU7V46.js";import"./chunk-J74S4BVH.js";import"./chunk-MHDE3H6E.js";export{b as bandChart,a as default};

@@ -1,0 +1,1 @@
+import{k as t}from"./chunk-3SMBQNWN.js";var n;async function a(e){if(!e.querySelector(".maths:not([data-tex])"))return;n??=t("katex");let[{renderMaths:r}]=await Promise.all([import("./render-APEPD33W.js"),n]);r(e)}export{a};

@@ -1,1 +1,0 @@
-import{j as t}from"./chunk-J74S4BVH.js";var n;async function a(e){if(!e.querySelector(".maths:not([data-tex])"))return;n??=t("katex");let[{renderMaths:r}]=await Promise.all([import("./render-APEPD33W.js"),n]);r(e)}export{a};

@@ -1,0 +1,1 @@
+import{a as e}from"./chunk-3SMBQNWN.js";function i(t){return`/data/${encodeURIComponent(t)}`}function d(t,n,...a){let o=Object.assign(e("dialog","data-dialog",e("h2","",n),...a),{id:t,ariaLabel:n});return o.addEventListener("close",()=>o.remove()),document.body.append(o),o.showModal(),o}export{i as a,d as b};

@@ -1,0 +1,1 @@
+async function i(e,n){let[{Field:o},t]=await Promise.all([import("./field-NVAHIY3I.js"),r(n.language)]);return new o(e,n,t)}async function r(e){switch(e){case"yaml":return(await import("./yaml-ZAKL5TIW.js")).language;case"python":return(await import("./python-PTQCRFFH.js")).language;case"markdown":return(await import("./markdown-DV2VJO3S.js")).language}}export{i as a};

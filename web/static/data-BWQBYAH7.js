@@ -1,1 +1,0 @@
-import{a as m}from"./chunk-2I4G6LFH.js";import"./chunk-F3YLPB4H.js";import{a as i}from"./chunk-2T6VTYUU.js";import"./chunk-CBUGMM4L.js";import"./chunk-V6HHW4B5.js";import"./chunk-LRIIQMNB.js";import"./chunk-P6SBVEPM.js";import"./chunk-AEPU7V46.js";import{e as o}from"./chunk-J74S4BVH.js";import"./chunk-MHDE3H6E.js";m();o(document.body,"#pick-files",i);

@@ -1,0 +1,1 @@
+import{a as m}from"./chunk-TF6SX4GO.js";import"./chunk-PU7ZVYYK.js";import{a as i}from"./chunk-SSLLKVTK.js";import"./chunk-LFJ3VWBM.js";import"./chunk-OPWMJJHT.js";import"./chunk-V6HHW4B5.js";import"./chunk-LRIIQMNB.js";import"./chunk-AEPU7V46.js";import{f as o}from"./chunk-3SMBQNWN.js";import"./chunk-MHDE3H6E.js";m();o(document.body,"#pick-files",i);

@@ -1,0 +1,1 @@
+import{d as e}from"./chunk-V6HHW4B5.js";import"./chunk-LRIIQMNB.js";import"./chunk-AEPU7V46.js";import{l as a}from"./chunk-3SMBQNWN.js";import"./chunk-MHDE3H6E.js";for(let t of document.querySelectorAll("[data-thumbnail]"))a(t,async()=>{t.innerHTML=await e(`/thumbnails/${t.dataset.thumbnail}`).catch(()=>"")});

@@ -1,0 +1,1 @@
+import{b as a}from"./chunk-KAADGTOV.js";import"./chunk-SRCY5SA6.js";import"./chunk-V6HHW4B5.js";import"./chunk-LRIIQMNB.js";import"./chunk-AEPU7V46.js";import"./chunk-3SMBQNWN.js";import"./chunk-MHDE3H6E.js";export{a as PlatesElement};

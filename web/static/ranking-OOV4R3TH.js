@@ -1,0 +1,1 @@
+import{a,b,c,d}from"./chunk-V5PMHK4V.js";import"./chunk-2LC5ZESG.js";import"./chunk-IEDOKIR6.js";import"./chunk-LFJ3VWBM.js";import"./chunk-OPWMJJHT.js";import"./chunk-V6HHW4B5.js";import"./chunk-LRIIQMNB.js";import"./chunk-AEPU7V46.js";import"./chunk-3SMBQNWN.js";import"./chunk-MHDE3H6E.js";export{a as default,b as hitKey,c as likedLine,d as rankedList};

@@ -1,1 +1,0 @@
-import{a,b,c,d}from"./chunk-U3CDKVDE.js";import"./chunk-CYJ4UJAC.js";import"./chunk-GEB7WPHU.js";import"./chunk-CBUGMM4L.js";import"./chunk-V6HHW4B5.js";import"./chunk-LRIIQMNB.js";import"./chunk-P6SBVEPM.js";import"./chunk-AEPU7V46.js";import"./chunk-J74S4BVH.js";import"./chunk-MHDE3H6E.js";export{a as default,b as hitKey,c as likedLine,d as rankedList};

@@ -1,1 +1,0 @@
-import{a,b,c,d}from"./chunk-LZGXANZI.js";import"./chunk-CEFAMFMB.js";import"./chunk-P6SBVEPM.js";import"./chunk-AEPU7V46.js";import"./chunk-J74S4BVH.js";import"./chunk-MHDE3H6E.js";export{a as default,d as selecting,b as shareBar,c as topicRow};

@@ -1,0 +1,1 @@
+import{a,b,c,d}from"./chunk-DJNQX63L.js";import"./chunk-CEFAMFMB.js";import"./chunk-OPWMJJHT.js";import"./chunk-AEPU7V46.js";import"./chunk-3SMBQNWN.js";import"./chunk-MHDE3H6E.js";export{a as default,d as selecting,b as shareBar,c as topicRow};
