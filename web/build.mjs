@@ -13,7 +13,7 @@ const common = {
   target: ["chrome123", "firefox125", "safari17.5"],
 };
 // An exported notebook carries its script inside it, so that one has no chunks.
-await build({ ...common, entryPoints: ["src/notebook/offline.ts"], outdir: "static" });
+const offline = await build({ ...common, entryPoints: ["src/notebook/offline.ts"], outdir: "static", metafile: true });
 const { metafile } = await build({
   ...common,
   entryPoints: [
@@ -32,9 +32,16 @@ const { metafile } = await build({
   metafile: true,
 });
 
-const inputs = Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs));
+const inputs = Object.values({ ...metafile.outputs, ...offline.metafile.outputs }).flatMap((output) =>
+  Object.keys(output.inputs),
+);
 const folders = new Set(inputs.flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
-const notices = ["The BDL Studio workbench includes these packages."];
+const notices = [
+  "The BDL Studio workbench includes these packages.",
+  // KaTeX states its fonts' terms only inside the font files.
+  `KaTeX's fonts are copyright (c) 2009-2010 Design Science, Inc. and (c) 2014-2018 Khan Academy, with their names reserved.
+They are under the SIL Open Font License 1.1, whose text stands under Inter below.`,
+];
 for (const folder of [...folders].sort()) {
   const { name, version, license } = JSON.parse(await readFile(`${folder}/package.json`, "utf8"));
   const file = (await readdir(folder)).find((entry) => /^licen[cs]e/i.test(entry));

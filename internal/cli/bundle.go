@@ -68,13 +68,10 @@ func (i *importCommand) Run(c *console) error {
 
 type rerunCommand struct {
 	Dir string `arg:"" name:"run" help:"The folder of a run, a comparison or a sweep."`
-	threadsFlag
-	Out  string `placeholder:"RUN" help:"A new or empty folder for the new run. The default is runs/MODEL-N."`
-	JSON bool   `help:"Print the result as one JSON object."`
+	outputFlags
 }
 
 func (r *rerunCommand) Run(ctx context.Context, c *console) error {
-	flags := trainingFlags{threadsFlag: r.threadsFlag, Out: r.Out, JSON: r.JSON}
 	if studies.Is(r.Dir) {
 		old, err := studies.Open(r.Dir)
 		if err = cmp.Or(r.check(), err); err != nil {
@@ -84,14 +81,14 @@ func (r *rerunCommand) Run(ctx context.Context, c *console) error {
 		if err != nil {
 			return err
 		}
-		return flags.startStudy(ctx, c, again, runs.Stem(r.Dir), old.Summary().Data)
+		return r.startStudy(ctx, c, again, runs.Stem(r.Dir), old.Summary().Data)
 	}
 	old, err := r.open(r.Dir)
 	if err != nil {
 		return err
 	}
 	old.Close()
-	result, err := flags.startRun(ctx, c, old.Spec())
+	result, err := r.startRun(ctx, c, old.Spec())
 	if before := old.Trainer().Result().Objective.Value; err == nil && old.Summary().Status == runs.Done {
 		if result.Objective.Value == before {
 			c.say("The objective is that of %s, to the last bit.", r.Dir)

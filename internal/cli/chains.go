@@ -18,7 +18,7 @@ func (m *chainsCommand) Run(ctx context.Context, c *console) error {
 	if m.Chains < 1 || m.Chains > compare.MaxSeeds {
 		countErr = refusal.New("--chains", fmt.Sprintf("%d is out of range", m.Chains), fmt.Sprintf("use 1 to %d", compare.MaxSeeds))
 	}
-	plan, set, dataName, err := m.prepare(countErr)
+	plan, set, dataName, err := m.prepare(m.checkOutput(), countErr)
 	if err != nil {
 		return err
 	}

@@ -5,29 +5,30 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/bdl-studio/studio/internal/runs"
 	"github.com/bdl-studio/studio/models/engine"
 	"github.com/bdl-studio/studio/models/tensor"
 )
 
 type checkCommand struct {
-	modelFlags
-	Data []string `sep:"none" placeholder:"ROLE=FILE" help:"Estimate time and memory on this data instead of the model's sample, named as for train. Repeatable."`
-	workspaceFlag
+	inputFlags
 	threadsFlag
 }
 
 func (k *checkCommand) Run(ctx context.Context, c *console) error {
 	plan, err := k.plan()
+	estimate := "Add --data for an estimate of time and memory."
+	if len(k.Data) > 0 || err == nil && plan.Graph.Sample != "" {
+		var spec runs.Spec
+		if spec, err = k.spec(k.check()); err == nil {
+			plan = spec.Plan // which has the data set's settings
+			estimate, err = k.estimate(ctx, spec)
+		}
+	}
 	if err != nil {
 		return err
 	}
-	estimate := "Add --data for an estimate of time and memory."
-	if len(k.Data) > 0 || plan.Graph.Sample != "" {
-		if estimate, err = k.estimate(ctx); err != nil {
-			return err
-		}
-	}
-	c.print("%s can train. It reads %s.", titled(plan.Graph.Name, plan.Graph.Title), neededRoles(plan))
+	c.print("%s can train. It reads %s.", titled(plan.Graph.Name, plan.Graph.Title), joinWords(plan.Needs))
 
 	var stages, terms [][]string
 	for i, stage := range plan.Schedule {
@@ -51,23 +52,14 @@ func (k *checkCommand) Run(ctx context.Context, c *console) error {
 }
 
 // estimate builds the model on its data and times a few steps.
-func (k *checkCommand) estimate(ctx context.Context) (string, error) {
-	flags := trainingFlags{modelFlags: k.modelFlags, Data: k.Data, workspaceFlag: k.workspaceFlag, threadsFlag: k.threadsFlag}
-	plan, set, dataName, err := flags.prepare()
-	if err != nil {
-		return "", err
-	}
-	split, err := plan.Split(set, 1)
-	if err != nil {
-		return "", err
-	}
-	trainer, err := engine.New(plan, split, engine.Options{Seed: 1, Threads: k.Threads})
+func (k *checkCommand) estimate(ctx context.Context, spec runs.Spec) (string, error) {
+	trainer, err := engine.New(spec.Plan, spec.Split, engine.Options{Seed: spec.Seed, Threads: k.Threads})
 	if err != nil {
 		return "", err
 	}
 	defer trainer.Close()
-	size, epochs := trainer.Memory(), plan.Graph.Training.Int("epochs")
-	memory := fmt.Sprintf("On %s the model holds about %s of memory, of %s here.", dataName, engine.FormatBytes(size), engine.FormatBytes(tensor.MemoryLimit()))
+	size, epochs := trainer.Memory(), spec.Plan.Graph.Training.Int("epochs")
+	memory := fmt.Sprintf("On %s the model holds about %s of memory, of %s here.", spec.Data, engine.FormatBytes(size), engine.FormatBytes(tensor.MemoryLimit()))
 	cost, err := trainer.Rehearse(ctx)
 	if err != nil {
 		return memory + " Its first steps failed: " + err.Error() + ".", ctx.Err()

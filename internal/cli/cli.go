@@ -16,6 +16,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/bdl-studio/studio/internal/runs"
+	"github.com/bdl-studio/studio/models/compare"
 	"github.com/bdl-studio/studio/models/refusal"
 )
 
@@ -63,21 +64,22 @@ func Main(args []string) int {
 	return execute(context.Background(), args, os.Stdout, os.Stderr)
 }
 
+func newParser(options ...kong.Option) *kong.Kong {
+	return kong.Must(&commands{}, append(options,
+		kong.Name("studio"),
+		kong.Description("BDL Studio: wire a Bayesian deep learning model, train it and watch it learn."),
+		kong.Vars{"version": "BDL Studio " + runs.ProgramVersion(), "budget": fmt.Sprint(compare.DefaultBudget)},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+	)...)
+}
+
 func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	c := &console{
 		out: bufio.NewWriter(stdout), outIsTerminal: isTerminal(stdout),
 		messages: stderr, messagesOnTerminal: isTerminal(stderr),
 	}
 	answered := false // by --help or --version
-	parser := kong.Must(&commands{},
-		kong.Name("studio"),
-		kong.Description("BDL Studio: wire a Bayesian deep learning model, train it and watch it learn."),
-		kong.Vars{"version": "BDL Studio " + runs.ProgramVersion()},
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-		kong.Writers(stdout, stderr),
-		kong.Exit(func(int) { answered = true }),
-		kong.BindFor(ctx),
-	)
+	parser := newParser(kong.Writers(stdout, stderr), kong.Exit(func(int) { answered = true }), kong.BindFor(ctx))
 	command, err := parser.Parse(args)
 	if answered {
 		return exitDone

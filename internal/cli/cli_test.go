@@ -26,6 +26,8 @@ func TestListsAndChecks(t *testing.T) {
 		{"check cdl", 0, says("can train", "1.  perception  gradient steps", "Objective: ", "task.", "MB of memory", "epoch 10 it takes about"), nil},
 		{"check dpfa-sbn", 0, says("sampling", "Sampler trace"), nil},
 		{"check mine.yaml --hinge zv", 0, says("can train"), nil},
+		{"check cdl --separator comma" + ownData, 0, says("On likes,2.csv, items.csv"), nil},
+		{"compare --help", 0, says("The default is 9;"), nil},
 	})
 	for command, want := range map[string]string{"presets --json": "cdl", "blocks --json": "hinge"} {
 		list := decode[[]map[string]any](t, output(t, command))
@@ -33,6 +35,20 @@ func TestListsAndChecks(t *testing.T) {
 			t.Errorf("%s has no %s", command, want)
 		}
 	}
+}
+
+func TestNamesAndCellsAreTakenAsTheyAre(t *testing.T) {
+	inNewFolder(t)
+	writeFile(t, "year=2020.csv", "user,item\nu1,i1\nu2,i2\n")
+	writeFile(t, "n.md", "<!-- cell code a -->\n```python\ntable({'x': ['a\\x1b[2Jb\\tc']})\n```\n")
+	play(t, []scenario{
+		{"data add old year=2020.csv --dir ws", 0, says("old is stored"), says("ratings=year=2020.csv")},
+		{"data preview rating=items.csv", 2, nil, says("role", "ratings")},
+		{"notebook run n.md", 0, says("a [2Jb c"), nil},
+		{"train gcn-sbm --epochs 1 --out graph", 0, says("auc"), nil},
+		{"export graph graph --item b001 --top 3", 0, says("id,title,community"), nil},
+		{"story graph --split none", 2, nil, says("its own data and settings")},
+	})
 }
 
 func TestRefusalsSayWhyAndLeaveNoFolder(t *testing.T) {

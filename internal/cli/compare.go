@@ -13,7 +13,7 @@ import (
 type compareCommand struct {
 	trainingFlags
 	Seeds      *int     `placeholder:"N" help:"The number of paired seeds, counting up from --seed. The default is 5."`
-	Budget     *int     `placeholder:"N" help:"Tuning trials for each arm, on validation data. The default is 6; 0 keeps the stored settings."`
+	Budget     *int     `placeholder:"N" help:"Tuning trials for each arm, on validation data. The default is ${budget}; 0 keeps the stored settings."`
 	Quick      bool     `help:"Stored settings and one seed: a look, with no verdict of significance."`
 	Against    string   `placeholder:"MODEL" help:"Compare with this model instead of comparing hinges. --hinge and --set change only the first."`
 	AgainstSet []string `sep:"none" placeholder:"ID.PARAMETER=VALUE" help:"Change a setting of the second model. Repeatable."`
@@ -58,7 +58,7 @@ func (m *compareCommand) rival() (*engine.Plan, error) {
 func (m *compareCommand) Run(ctx context.Context, c *console) error {
 	options, optionsErr := m.options()
 	rival, rivalErr := m.rival()
-	plan, set, dataName, err := m.prepare(optionsErr, rivalErr)
+	plan, set, dataName, err := m.prepare(m.checkOutput(), optionsErr, rivalErr)
 	if err != nil {
 		return err
 	}
@@ -107,7 +107,7 @@ func (s *sweepCommand) ranges() (ranges []compare.Range, draws int, err error) {
 func (s *sweepCommand) Run(ctx context.Context, c *console) error {
 	ranges, draws, rangesErr := s.ranges()
 	seeds, seedsErr := seedCount(s.Seeds)
-	plan, set, dataName, err := s.prepare(rangesErr, seedsErr)
+	plan, set, dataName, err := s.prepare(s.checkOutput(), rangesErr, seedsErr)
 	if err != nil {
 		return err
 	}

@@ -10,8 +10,11 @@ import (
 	"runtime"
 	"strings"
 	"text/tabwriter"
+	"unicode"
 
 	"golang.org/x/term"
+
+	"github.com/bdl-studio/studio/models/view"
 )
 
 // console is where a command writes. A failed write to out is reported once,
@@ -44,9 +47,38 @@ func (c *console) sayAll(notes []string) {
 func (c *console) printTable(indent string, rows [][]string) {
 	table := tabwriter.NewWriter(c.out, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
-		fmt.Fprintln(table, indent+strings.TrimRight(strings.Join(row, "\t"), "\t"))
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			cells[i] = printable(cell)
+		}
+		fmt.Fprintln(table, indent+strings.TrimRight(strings.Join(cells, "\t"), "\t"))
 	}
 	table.Flush()
+}
+
+// printable keeps a file's control characters from the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+// printSheet writes a sheet's header and at most so many rows.
+func (c *console) printSheet(sheet *view.Sheet, most int) {
+	rows := make([][]string, 1+min(len(sheet.Rows), most))
+	for j, column := range sheet.Columns {
+		rows[0] = append(rows[0], column.Label)
+		for i := range rows[1:] {
+			rows[i+1] = append(rows[i+1], sheet.Rows[i].Cells[j].Text)
+		}
+	}
+	c.printTable("  ", rows)
+	if more := len(sheet.Rows) - most; more > 0 {
+		c.print("  and %d more rows", more)
+	}
 }
 
 func (c *console) printJSON(value any) error {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/bdl-studio/studio/internal/datasets"
-	"github.com/bdl-studio/studio/models/data"
 	"github.com/bdl-studio/studio/models/engine"
 	"github.com/bdl-studio/studio/models/refusal"
 )
@@ -33,23 +32,22 @@ func (l *dataListCommand) Run(c *console) error {
 		return err
 	}
 	sets, err := store.List()
-	if err != nil || l.JSON {
-		return errors.Join(err, c.printJSON(sets))
+	if err != nil {
+		return err
+	} else if l.JSON {
+		return c.printJSON(sets)
 	}
 	rows := [][]string{{"NAME", "ROLES", "SIZE", "SETTINGS"}}
-	roles := func(all []data.Role) string {
-		return joinNames(all, func(role data.Role) string { return string(role) })
-	}
 	for _, set := range sets {
 		if set.Fault != nil {
 			c.say("%s cannot be read: %v", set.Name, set.Fault)
 			continue
 		}
-		rows = append(rows, []string{set.Name, roles(set.Roles()), engine.FormatBytes(set.Bytes()), strings.Join(datasets.Listed(set.Settings), " ")})
+		rows = append(rows, []string{set.Name, joinWords(set.Roles()), engine.FormatBytes(set.Bytes()), strings.Join(datasets.Listed(set.Settings), " ")})
 	}
 	for _, card := range store.Cards() {
 		if !card.Own {
-			rows = append(rows, []string{card.Name, roles(card.Roles), "sample"})
+			rows = append(rows, []string{card.Name, joinWords(card.Roles), "sample"})
 		}
 	}
 	c.printTable("", rows)
@@ -85,20 +83,6 @@ func (a *dataAddCommand) Run(ctx context.Context, c *console) error {
 	}
 	c.say("Roles: %s.", joinNames(set.Files, func(file datasets.File) string { return string(file.Role) + "=" + file.Name }))
 	return a.introduce(c, store, set)
-}
-
-// proposable is files for arguments that need not name a role.
-func (f *readingFlags) proposable(args []string) ([]data.File, error) {
-	files, errs := make([]data.File, len(args)), make([]error, len(args))
-	for i, arg := range args {
-		if files[i] = data.FromPath("", arg); strings.Contains(arg, "=") {
-			files[i], errs[i] = data.ParseFile(arg)
-		}
-	}
-	if err := errors.Join(errs...); err != nil {
-		return nil, err
-	}
-	return files, f.apply(files)
 }
 
 // changeSettings takes away a setting that is given with no value.

@@ -20,7 +20,7 @@ type exportCommand struct {
 	Dir    string `arg:"" name:"run" help:"The folder of a run, a comparison or a sweep. For plates, a preset or a YAML file will do."`
 	Name   string `arg:"" optional:"" help:"What to export. Leave it out to list what the run has."`
 	Format string `placeholder:"FORMAT" help:"csv (the default), npy, svg, pdf, png, tex or txt."`
-	Item   string `placeholder:"ID" help:"The row that a map of the hinge shows in full."`
+	Item   string `placeholder:"ID" help:"The row to pick out in a map of the hinge, a graph or the topic explorer."`
 	Bare   bool   `help:"Leave out the title and the note, for a paper that has its own caption."`
 	platesFlags
 	Epoch *int     `placeholder:"N" help:"Show a run as it was after this epoch, by replaying it."`
@@ -157,11 +157,11 @@ func (e *exportCommand) choose(items []exportable, toTerminal bool) (item export
 	if err := viz.CheckFormat(item.Name, format, item.formats); err != nil {
 		return item, "", err
 	}
-	if item.Kind != view.KindRanking && item.Kind != view.KindLists && (e.User != nil || e.Top != nil) {
-		return item, "", refusal.New(item.Name, "--user and --top apply only to recommendations", "leave them out")
+	if !slices.Contains([]view.Kind{view.KindRanking, view.KindLists, view.KindGraph}, item.Kind) && (e.User != nil || e.Top != nil) {
+		return item, "", refusal.New(item.Name, "--user and --top apply only to recommendations and a graph's new links", "leave them out")
 	}
-	if item.Kind != view.KindMap && item.Kind != view.KindExplorer && e.Item != "" {
-		return item, "", refusal.New(item.Name, "--item applies only to a map of the hinge and to the topic explorer", "leave it out")
+	if !slices.Contains([]view.Kind{view.KindMap, view.KindExplorer, view.KindGraph}, item.Kind) && e.Item != "" {
+		return item, "", refusal.New(item.Name, "--item applies only to a map of the hinge, a graph and the topic explorer", "leave it out")
 	}
 	if toTerminal && viz.Binary(format) {
 		return item, "", refusal.New(item.Name, format+" is binary, and the output is a terminal", fmt.Sprintf("add > %s.%s", item.Name, format))

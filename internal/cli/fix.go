@@ -14,9 +14,7 @@ import (
 type fixCommand struct {
 	Dir     string `arg:"" name:"run" help:"The folder of a run that named a failure."`
 	Failure string `arg:"" optional:"" help:"The failure to fix. The default is the first that has a fix."`
-	threadsFlag
-	Out  string `placeholder:"RUN" help:"A new or empty folder for the new run. The default is runs/MODEL-N."`
-	JSON bool   `help:"Print the result as one JSON object."`
+	outputFlags
 }
 
 func (f *fixCommand) Run(ctx context.Context, c *console) error {
@@ -47,7 +45,7 @@ func (f *fixCommand) Run(ctx context.Context, c *console) error {
 		return problems.Err()
 	}
 	c.say("Changing %s.", describeFix(fixable[at]))
-	_, err = (&trainingFlags{threadsFlag: f.threadsFlag, Out: f.Out, JSON: f.JSON}).startRun(ctx, c, spec)
+	_, err = f.startRun(ctx, c, spec)
 	return err
 }
 

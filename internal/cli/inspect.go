@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/bdl-studio/studio/internal/datasets"
 	"github.com/bdl-studio/studio/models/data"
@@ -53,7 +52,8 @@ func (i *dataInspectCommand) Run(c *console) error {
 	}
 	printAudit(c, report.Audit)
 	if i.Text != "" {
-		rows := [][]string{{"\nTERM", "FATE"}}
+		c.print("")
+		rows := [][]string{{"TERM", "FATE"}}
 		for _, token := range report.Tokens {
 			rows = append(rows, []string{token.Term, string(token.Fate)})
 		}
@@ -105,19 +105,9 @@ func bars(bins []data.Bin) (rows [][]string) {
 	const longest = 40
 	most := max(slices.MaxFunc(bins, func(a, b data.Bin) int { return a.Count - b.Count }).Count, 1)
 	for _, bin := range bins {
-		rows = append(rows, []string{printable(bin.Label), strconv.Itoa(bin.Count), strings.Repeat("█", (bin.Count*longest+most-1)/most)})
+		rows = append(rows, []string{bin.Label, strconv.Itoa(bin.Count), strings.Repeat("█", (bin.Count*longest+most-1)/most)})
 	}
 	return rows
-}
-
-// printable keeps a file's control characters from the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text)
 }
 
 type dataPreviewCommand struct {
@@ -127,11 +117,8 @@ type dataPreviewCommand struct {
 }
 
 func (p *dataPreviewCommand) Run(c *console) error {
-	files := make([]data.File, len(p.Files))
-	for i, arg := range p.Files {
-		files[i] = data.FromPath(cutRole(arg, "="))
-	}
-	if err := p.apply(files); err != nil {
+	files, err := p.proposable(p.Files)
+	if err != nil {
 		return err
 	}
 	var previews []data.Preview
@@ -161,7 +148,7 @@ func printPreview(c *console, name string, preview data.Preview) {
 	add := func(head string, cells []string) {
 		row := []string{head}
 		for i, cell := range cells {
-			if text := []rune(printable(cell)); i >= mostColumns-1 && i < len(cells)-1 {
+			if text := []rune(cell); i >= mostColumns-1 && i < len(cells)-1 {
 				row = append(row[:mostColumns], "…")
 			} else if len(text) > longestCell && len(cells) > 1 {
 				row = append(row, string(text[:longestCell])+"…")

@@ -57,21 +57,16 @@ func (f *modelFlags) planWith(settings map[string]string) (_ *engine.Plan, adopt
 	return plan, adopted, nil
 }
 
-// applySettings swaps blocks first, because a swap resets a block's settings.
 func applySettings(graph *engine.Graph, settings []string) (errs []error) {
-	for _, swaps := range []bool{true, false} {
-		for _, setting := range settings {
-			key, value, hasValue := strings.Cut(setting, "=")
-			switch {
-			case strings.HasSuffix(key, ".type") != swaps:
-			case hasValue:
-				errs = append(errs, graph.Set(key, value))
-			default:
-				errs = append(errs, refusal.New("--set "+setting, "the setting has no value", "write ID.PARAMETER=VALUE, as in hinge.variance=0.01"))
-			}
+	values := map[string]string{}
+	for _, setting := range settings {
+		if key, value, hasValue := strings.Cut(setting, "="); hasValue {
+			values[key] = value
+		} else {
+			errs = append(errs, refusal.New("--set "+setting, "the setting has no value", "write ID.PARAMETER=VALUE, as in hinge.variance=0.01"))
 		}
 	}
-	return errs
+	return append(errs, engine.SetAll(graph, values))
 }
 
 func readModel(name string) (engine.Graph, error) {
@@ -105,6 +100,10 @@ func joinNames[T any](items []T, name func(T) string) string {
 		names[i] = name(item)
 	}
 	return strings.Join(names, ", ")
+}
+
+func joinWords[T ~string](words []T) string {
+	return joinNames(words, func(word T) string { return string(word) })
 }
 
 // titled returns "name (title)", or the name if there is no title.

@@ -111,29 +111,13 @@ func printCells(c *console, cells []notebook.Ran) {
 			case output.Kind == script.ClaimOutput:
 				c.print("%s %s", map[bool]string{true: "holds:", false: "DOES NOT HOLD:"}[output.Holds], output.Text)
 			case output.Shown != nil:
-				printView(c, output.Shown)
+				c.print("%s", strings.TrimSpace(fmt.Sprintf("(%s) %s", output.ViewKind, output.Shown.Head().Title)))
+				if sheet, isSheet := output.Shown.(*view.Sheet); isSheet {
+					c.printSheet(sheet, shownRows)
+				}
 			default:
 				c.print("%s", strings.TrimSpace(output.Text))
 			}
 		}
-	}
-}
-
-func printView(c *console, shown view.View) {
-	sheet, isSheet := shown.(*view.Sheet)
-	c.print("%s", strings.TrimSpace(fmt.Sprintf("(%s) %s", shown.Kind(), shown.Head().Title)))
-	if !isSheet {
-		return
-	}
-	rows := make([][]string, 1+min(len(sheet.Rows), shownRows))
-	for j, column := range sheet.Columns {
-		rows[0] = append(rows[0], column.Label)
-		for i := range rows[1:] {
-			rows[i+1] = append(rows[i+1], sheet.Rows[i].Cells[j].Text)
-		}
-	}
-	c.printTable("  ", rows)
-	if more := len(sheet.Rows) - shownRows; more > 0 {
-		c.print("  and %d more rows", more)
 	}
 }

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/bdl-studio/studio/internal/runs"
 	"github.com/bdl-studio/studio/models/block"
@@ -70,10 +68,8 @@ func (p *predictCommand) Run(c *console) error {
 		return err
 	}
 	in := block.NewInput{Texts: p.Text}
-	if role, path, named := strings.Cut(p.Input, "="); named && slices.Contains(data.Roles(), data.Role(role)) {
-		in.File = data.FromPath(data.Role(role), path)
-	} else if p.Input != "" {
-		in.File = data.FromPath("", p.Input)
+	if p.Input != "" {
+		in.File = data.FromPath(cutRole(p.Input, "="))
 	}
 	table, notes, err := run.Trainer().Answer(in, query)
 	if err != nil {

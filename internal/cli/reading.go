@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"os"
 	"slices"
 	"strings"
 
@@ -30,6 +31,21 @@ func (f *readingFlags) files(args []string) ([]data.File, error) {
 	}
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
+	}
+	return files, f.apply(files)
+}
+
+// proposable is files for arguments that need not name a role.
+func (f *readingFlags) proposable(args []string) ([]data.File, error) {
+	files := make([]data.File, len(args))
+	for i, arg := range args {
+		files[i] = data.FromPath(cutRole(arg, "="))
+		// With no such file, what stands before an = is a misspelt role.
+		if _, missing := os.Stat(arg); missing != nil && strings.Contains(arg, "=") {
+			if _, err := data.ParseFile(arg); err != nil {
+				return nil, err
+			}
+		}
 	}
 	return files, f.apply(files)
 }

@@ -47,8 +47,7 @@ func (l *runsListCommand) Run(c *console, parent *runsCommand) error {
 		if e.Status != workspace.Damaged {
 			started = e.Created.Local().Format(time.DateTime)
 		}
-		note := strings.Join(strings.Fields(e.Note), " ")
-		rows = append(rows, []string{e.Name, e.Label.Label, e.Model, e.Data, e.Hinge, string(e.Status), result, started, note})
+		rows = append(rows, []string{e.Name, e.Label.Label, e.Model, e.Data, e.Hinge, string(e.Status), result, started, e.Note})
 	}
 	c.printTable("", rows)
 	return nil

@@ -1,46 +1,69 @@
 package cli
 
 import (
+	"context"
+	"fmt"
 	"strings"
 
-	"github.com/bdl-studio/studio/models"
-	"github.com/bdl-studio/studio/models/diagram"
 	"github.com/bdl-studio/studio/models/engine"
+	"github.com/bdl-studio/studio/models/refusal"
 )
 
-func storyLines(story []diagram.Line) (lines []string) {
-	for _, line := range story {
-		lines = append(lines, line.Text+": "+line.Plain)
-	}
-	return lines
+type storyCommand struct {
+	inputFlags
+	Prior bool `help:"Draw a run's variables from their priors. A model that has no run always is."`
 }
 
-// printStory describes a model as a probability distribution.
-func printStory(c *console, graph engine.Graph) error {
-	d, err := diagram.Of(graph, models.Blocks())
+func (s *storyCommand) Run(ctx context.Context, c *console) error {
+	if isFolder(s.Model) {
+		return s.tellRun(c)
+	}
+	spec, err := s.spec()
 	if err != nil {
 		return err
 	}
-	var variables [][]string
-	for _, v := range d.Variables {
-		variables = append(variables, []string{string(v.Role), v.Plain + "  " + v.Name})
+	trainer, err := engine.Untrained(ctx, spec.Plan, spec.Split, engine.Options{Seed: spec.Seed})
+	if err != nil {
+		return err
 	}
-	c.print("\nVariables:")
-	c.printTable("  ", variables)
-	c.print("\nGenerative story:")
-	for i, line := range storyLines(d.Story) {
-		c.print("  %d. %s", i+1, line)
+	defer trainer.Close()
+	return printTold(c, trainer, true)
+}
+
+func (s *storyCommand) tellRun(c *console) error {
+	if s.Data != nil || s.Set != nil || s.Hinge != nil || s.Split != nil || s.Epochs != nil {
+		return refusal.New(s.Model, "a run has its own data and settings", "leave them out")
 	}
-	if d.Joint.Factors != nil {
-		var factors []string
-		for _, factor := range d.Joint.Factors {
-			factors = append(factors, factor.Plain)
+	run, err := threadsFlag{}.open(s.Model)
+	if err != nil {
+		return err
+	}
+	defer run.Close()
+	if err := checkTrained(c, run, s.Model); err != nil {
+		return err
+	}
+	return printTold(c, run.Trainer(), s.Prior)
+}
+
+func printTold(c *console, trainer *engine.Trainer, prior bool) error {
+	lines, silent, err := trainer.Tell(prior)
+	if err != nil {
+		return err
+	}
+	quantiles := func(lists ...[]float32) string {
+		if all := engine.SortedFinite(lists...); len(all) > 0 {
+			return fmt.Sprintf("%.4g  [%.4g, %.4g]", all[len(all)/2], all[len(all)/20], all[len(all)-1-len(all)/20])
 		}
-		c.print("\nJoint distribution:\n  %s\n    %s", d.Joint.Left.Plain, strings.Join(factors, "\n    "))
+		return ""
 	}
-	c.print("\nFactorisation:\n  %s", strings.TrimSpace(d.Factorisation.Text+"\n  "+d.Factorisation.Plain))
-	for _, warning := range d.Warnings {
-		c.print("  Warning: %s", warning.Text)
+	rows := [][]string{{"", "line", "drawn: median [5%, 95%]", "data"}}
+	for i, line := range lines {
+		if rows = append(rows, []string{fmt.Sprint(i + 1), line.Text, quantiles(line.Draws...), quantiles(line.Data)}); line.Note != "" {
+			c.say("Line %d: %s", i+1, line.Note)
+		}
+	}
+	if c.printTable("", rows); silent != nil {
+		c.say("Other lines of %s cannot be sampled.", strings.Join(silent, ", "))
 	}
 	return nil
 }

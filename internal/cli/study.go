@@ -23,7 +23,7 @@ type studyReport struct {
 	compare.Report
 }
 
-func (t *trainingFlags) startStudy(ctx context.Context, c *console, designed *compare.Study, stem, dataName string) error {
+func (t *outputFlags) startStudy(ctx context.Context, c *console, designed *compare.Study, stem, dataName string) error {
 	c.sayAll(designed.Split.Train.Notes)
 
 	ctx, stop, err := t.training(ctx, c)
@@ -111,7 +111,13 @@ func printStudy(c *console, study *studies.Study, r studyReport) error {
 		if err != nil {
 			return err
 		}
-		printSheet(c, v.(*view.Sheet))
+		sheet := v.(*view.Sheet)
+		if c.print("%s", sheet.Title); len(sheet.Rows) == 0 {
+			c.print("  %s", sheet.Note)
+		} else {
+			c.printSheet(sheet, len(sheet.Rows))
+		}
+		c.print("")
 	}
 	c.print("%s", r.Verdict)
 	if r.Test != "" {
@@ -125,21 +131,4 @@ func printStudy(c *console, study *studies.Study, r studyReport) error {
 		{fmt.Sprintf("studio export %s %s --format pdf > %[2]s.pdf", dir, shellWord(figure))},
 	})
 	return nil
-}
-
-func printSheet(c *console, sheet *view.Sheet) {
-	c.print("%s", sheet.Title)
-	if len(sheet.Rows) == 0 {
-		c.print("  %s\n", sheet.Note)
-		return
-	}
-	rows := make([][]string, len(sheet.Rows)+1)
-	for k, column := range sheet.Columns {
-		rows[0] = append(rows[0], column.Label)
-		for i, row := range sheet.Rows {
-			rows[i+1] = append(rows[i+1], row.Cells[k].Text)
-		}
-	}
-	c.printTable("  ", rows)
-	c.print("")
 }

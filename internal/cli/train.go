@@ -11,10 +11,8 @@ import (
 	"github.com/bdl-studio/studio/internal/runs"
 	"github.com/bdl-studio/studio/internal/studies"
 	"github.com/bdl-studio/studio/models/compare"
-	"github.com/bdl-studio/studio/models/data"
 	"github.com/bdl-studio/studio/models/engine"
 	"github.com/bdl-studio/studio/models/refusal"
-	"github.com/bdl-studio/studio/samples"
 )
 
 // runsFolder holds the runs that --out does not place.
@@ -44,35 +42,38 @@ func (f threadsFlag) open(dir string) (*runs.Run, error) {
 	return runs.Open(dir, f.Threads)
 }
 
-// trainingFlags are those of every command that trains into a new folder.
-type trainingFlags struct {
-	modelFlags
-	Data []string `sep:"none" placeholder:"ROLE=FILE" help:"Train on these files instead of the model's sample. Repeatable. A NAME alone is a stored data set or a sample."`
-	readingFlags
-	workspaceFlag
-	Seed int64 `default:"1" help:"The seed of the split and of training."`
+// outputFlags are those of every command that trains into a new folder.
+type outputFlags struct {
 	threadsFlag
 	workersFlags
 	Out  string `placeholder:"RUN" help:"A new or empty folder for the run. The default is runs/MODEL-N."`
 	JSON bool   `help:"Print the result as one JSON object."`
 }
 
+// checkOutput refuses, before any data is read, what would stop the training.
+func (o *outputFlags) checkOutput() error {
+	if o.Out == "" {
+		return o.check()
+	}
+	return errors.Join(o.check(), runs.CheckUnused(o.Out))
+}
+
+type trainingFlags struct {
+	inputFlags
+	outputFlags
+}
+
 type trainCommand struct{ trainingFlags }
 
 func (t *trainCommand) Run(ctx context.Context, c *console) error {
-	plan, set, dataName, err := t.prepare()
-	if err != nil {
-		return err
+	spec, err := t.spec(t.checkOutput())
+	if err == nil {
+		_, err = t.startRun(ctx, c, spec)
 	}
-	split, err := plan.Split(set, t.Seed)
-	if err != nil {
-		return err
-	}
-	_, err = t.startRun(ctx, c, runs.Spec{Plan: plan, Split: split, Data: dataName, Seed: t.Seed})
 	return err
 }
 
-func (t *trainingFlags) startRun(ctx context.Context, c *console, spec runs.Spec) (engine.Result, error) {
+func (t *outputFlags) startRun(ctx context.Context, c *console, spec runs.Spec) (engine.Result, error) {
 	plan, split := spec.Plan, spec.Split
 	spec.Threads = t.Threads
 	c.sayAll(split.Train.Notes)
@@ -94,43 +95,6 @@ func (t *trainingFlags) startRun(ctx context.Context, c *console, spec runs.Spec
 	c.say("Training %s on %s, in %s.", plan.Graph.Name, spec.Data, dir)
 	err = trainAndReport(ctx, c, run, dir, t.JSON)
 	return run.Trainer().Result(), err
-}
-
-// prepare checks the flags and then loads the data. It reports the caller's own
-// errors along with its own.
-func (t *trainingFlags) prepare(errs ...error) (plan *engine.Plan, set *data.Set, dataName string, err error) {
-	chosen, filesErr := t.choose(t.Data, &t.readingFlags)
-	plan, adopted, planErr := t.planWith(chosen.settings)
-	errs = append([]error{planErr, filesErr, t.check()}, errs...)
-	if t.Out != "" {
-		errs = append(errs, runs.CheckUnused(t.Out))
-	}
-	if err := errors.Join(errs...); err != nil {
-		return nil, nil, "", err
-	}
-	if chosen.name == "" {
-		set, dataName, err = loadData(plan, chosen.files)
-		return plan, set, dataName, err
-	}
-	set, err = chosen.load(plan.DataOptions(), adopted)
-	return plan, set, chosen.name, err
-}
-
-// loadData reads the files or, if there are none, the model's sample.
-func loadData(plan *engine.Plan, files []data.File) (set *data.Set, name string, err error) {
-	if len(files) > 0 {
-		set, err = data.Load(files, plan.DataOptions())
-		return set, joinNames(files, func(f data.File) string { return filepath.Base(f.Name) }), err
-	}
-	if plan.Graph.Sample == "" {
-		return nil, "", refusal.New(plan.Graph.Name, "the model names no sample to train on", "add --data ROLE=FILE for "+neededRoles(plan))
-	}
-	set, err = samples.Load(plan.Graph.Sample, plan.DataOptions())
-	return set, plan.Graph.Sample, err
-}
-
-func neededRoles(plan *engine.Plan) string {
-	return joinNames(plan.Needs, func(role data.Role) string { return string(role) })
 }
 
 // inNewDir calls create with the folder out or, if that is empty, with a new one

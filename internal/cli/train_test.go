@@ -161,7 +161,7 @@ func TestBinaryFormatsAreKeptOffTerminals(t *testing.T) {
 
 func TestTheBarLetsARunEnd(t *testing.T) {
 	inNewFolder(t)
-	command := trainCommand{trainingFlags{modelFlags: modelFlags{Model: "pmf", Epochs: new(2)}, Data: []string{"ratings=likes,2.csv"}}}
+	command := inputFlags{modelFlags: modelFlags{Model: "pmf", Epochs: new(2)}, Data: []string{"ratings=likes,2.csv"}}
 	plan, set, _, err := command.prepare()
 	if err != nil {
 		t.Fatal(err)

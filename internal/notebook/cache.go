@@ -12,7 +12,6 @@ import (
 	"github.com/bdl-studio/studio/internal/folder"
 	"github.com/bdl-studio/studio/internal/notebook/script"
 	"github.com/bdl-studio/studio/internal/runs"
-	"github.com/bdl-studio/studio/models/engine"
 )
 
 const cacheFormat = 1
@@ -40,16 +39,15 @@ type cacheNote struct {
 // cacheEntryOf hashes all that decides a result: the program, the models with
 // their defaults, the data's contents and the seeds. Layout and wording do not.
 func cacheEntryOf(dir string, e experiment) (cacheEntry, error) {
-	var graphs []engine.Graph
+	var named []string // a verdict has the models' names in it
 	for _, plan := range e.plans {
-		graph := plan.Graph.Clone()
-		graph.Title, graph.Summary, graph.Sample = "", "", ""
-		for i := range graph.Blocks {
-			graph.Blocks[i].At = nil
+		fingerprint, err := plan.Fingerprint()
+		if err != nil {
+			return "", err
 		}
-		graphs = append(graphs, graph)
+		named = append(named, plan.Graph.Name, fingerprint)
 	}
-	text, err := json.Marshal([]any{runs.ProgramVersion(), e.Verb, graphs, e.set.Sources, e.Seed, e.Seeds, e.Budget, e.Baselines})
+	text, err := json.Marshal([]any{runs.ProgramVersion(), e.Verb, named, e.set.Sources, e.Seed, e.Seeds, e.Budget, e.Baselines})
 	return cacheEntry(filepath.Join(dir, fmt.Sprintf("%x.json", sha256.Sum256(text)))), err
 }
 

@@ -109,6 +109,9 @@ var hingeKinds = []string{"hv", "zv", "lv"}
 func (c Cell) controlValue() (starlark.Value, error) {
 	switch c.Widget {
 	case Toggle:
+		if c.Value != "" && c.Value != "true" && c.Value != "false" {
+			return nil, faultf("%.60q is not one of the choices.", c.Value)
+		}
 		return starlark.Bool(c.Value == "true"), nil
 	case Choice, HingePicker:
 		choices := c.Choices

@@ -168,12 +168,19 @@ func TestSlidersWorkDuringTraining(t *testing.T) {
 	p.want("train", Stale, "stopped")
 }
 
+func TestAToggleIsTrueOrFalse(t *testing.T) {
+	p := open(t, newHost(t), patient, Cell{ID: "flag", Kind: Control, Name: "flag", Widget: Toggle, Value: "yes"})
+	p.want("flag", Failed, "not one of the choices")
+}
+
 func TestComparisonCell(t *testing.T) {
 	p := open(t, newHost(t), patient, Cell{ID: "m", Kind: Model, Name: "m", Source: tinyModel}, code("data", "few = simulate(readers=40, books=80)"),
 		Cell{ID: "compare", Kind: Compare, Name: "study", Model: "m", Against: "popularity", Data: "few"},
-		code("read", "print(study.scores.keys(), study.winner('a', 'b'), study.table('results').size)"))
+		code("read", "print(study.scores.keys(), study.winner('a', 'b'), study.table('results').size)"),
+		code("baseline", "study.winner('a', 'baseline'), study.winner('b', 'baseline')"))
 	p.RunAll()
 	p.want("read", Idle, `["a", "b", "baseline"] None 3`)
+	p.want("baseline", Failed, "is not compared with baseline") // only the leader is
 }
 
 func TestRunawayCellsHarmNoOthers(t *testing.T) {

@@ -120,18 +120,12 @@ func (m *model) changed(change func(*engine.Graph) error) (*model, error) {
 	return newModel(graph), err
 }
 
-// apply swaps blocks first, because a swap resets a block's settings.
 func apply(graph *engine.Graph, prefix string, settings *starlark.Dict) error {
-	for _, swaps := range []bool{true, false} {
-		for key, value := range settings.Entries() {
-			if name := prefix + plain(key); strings.HasSuffix(name, ".type") == swaps {
-				if err := graph.Set(name, settingValue(value)); err != nil {
-					return err
-				}
-			}
-		}
+	values := map[string]any{}
+	for key, value := range settings.Entries() {
+		values[prefix+plain(key)] = settingValue(value)
 	}
-	return nil
+	return engine.SetAll(graph, values)
 }
 
 // settingValue returns a value as YAML would give it. The checker judges it.

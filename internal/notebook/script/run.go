@@ -123,17 +123,23 @@ func (t *trained) scores() map[string]*array {
 }
 
 func (t *trained) winner(a, b string) (any, error) {
+	arms := t.scores()
 	for _, key := range []string{a, b} {
-		if !slices.Contains(t.Report.Order, key) {
-			return nil, fmt.Errorf("there is no arm %.60q; use one of %s", key, strings.Join(t.Report.Order, ", "))
+		if arms[key] == nil {
+			return nil, fmt.Errorf("there is no arm %.60q; use one of %s", key, strings.Join(slices.Sorted(maps.Keys(arms)), ", "))
 		}
 	}
+	var tested []string
 	for _, pair := range t.Report.Pairs {
-		if pair.Winner != "" && (pair.A == a && pair.B == b || pair.A == b && pair.B == a) {
-			return pair.Winner, nil
+		if tested = append(tested, pair.A+" with "+pair.B); pair.A != a && pair.A != b || pair.B != a && pair.B != b {
+			continue
+		} else if pair.Winner == "" {
+			return nil, nil
 		}
+		return pair.Winner, nil
 	}
-	return nil, nil
+	// None would say that the two were tested, and did not differ.
+	return nil, fmt.Errorf("%s is not compared with %s, only %s", a, b, strings.Join(tested, ", "))
 }
 
 func (t *trained) show(e *execution) error {
