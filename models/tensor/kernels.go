@@ -7,7 +7,7 @@ package tensor
 type kernelSet struct {
 	name string
 
-	mul, div, max, addProduct, runningDot         func(out, x, y []float32)
+	mul, div, max, addProduct                     func(out, x, y []float32)
 	sqrt, exp, log, sigmoid, softplus, relu, tanh func(out, x []float32)
 
 	addScaled                 func(out, x []float32, a float32, y []float32)
@@ -16,7 +16,7 @@ type kernelSet struct {
 	dot, weightedSquares      func(x, y []float32) float32
 	sum                       func(x []float32) float32
 	prefetch, prefetchToWrite func(x []float32)
-	countBelow, firstAtLeast  func(x []float32, floor float32) int
+	firstAtLeast              func(x []float32, floor float32) int
 	pick                      func(sums, x, y []float32, offset, u float32) int
 	adam                      func(w, g, m, v []float32, rate, decay, beta1, beta2, epsilon float32)
 	uniform, normal           func(out []float32, low, high uint32)

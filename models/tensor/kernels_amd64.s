@@ -630,78 +630,109 @@ done48:
 	MOVSS         X1, ret+24(FP)
 	RET
 
-// func runningDotAVX512(out []float32, x []float32, y []float32)
-// Requires: AVX, AVX512DQ, AVX512F, BMI2
-TEXT ·runningDotAVX512(SB), NOSPLIT, $0-72
-	VMOVUPS      source1AVX512<>+0(SB), Z0
-	VMOVUPS      keep1AVX512<>+0(SB), Z1
-	VMOVUPS      source2AVX512<>+0(SB), Z2
-	VMOVUPS      keep2AVX512<>+0(SB), Z3
-	VMOVUPS      source4AVX512<>+0(SB), Z4
-	VMOVUPS      keep4AVX512<>+0(SB), Z5
-	VMOVUPS      source8AVX512<>+0(SB), Z6
-	VMOVUPS      keep8AVX512<>+0(SB), Z7
-	VXORPS       Z8, Z8, Z8
-	VBROADCASTSS x0000000fAVX512<>+0(SB), Z9
+// func pickAVX512(sums []float32, x []float32, y []float32, offset float32, u float32) int
+// Requires: AVX, AVX512DQ, AVX512F, BMI, BMI2
+TEXT ·pickAVX512(SB), NOSPLIT, $0-88
+	VBROADCASTSS offset+72(FP), Z0
+	VXORPS       Z1, Z1, Z1
 	XORQ         AX, AX
-	MOVQ         out_base+0(FP), CX
+	MOVQ         sums_base+0(FP), CX
 	MOVQ         x_base+24(FP), DX
 	MOVQ         y_base+48(FP), BX
-	MOVQ         out_len+8(FP), SI
+	MOVQ         sums_len+8(FP), SI
 
 loop49:
-	CMPQ    SI, $0x00000010
-	JL      rest50
-	VMOVUPS (DX)(AX*4), Z10
-	VMOVUPS (BX)(AX*4), Z11
-	VMULPS  Z11, Z10, Z10
-	VPERMPS Z10, Z0, Z11
-	VANDPS  Z1, Z11, Z11
-	VADDPS  Z11, Z10, Z10
-	VPERMPS Z10, Z2, Z11
-	VANDPS  Z3, Z11, Z11
-	VADDPS  Z11, Z10, Z10
-	VPERMPS Z10, Z4, Z11
-	VANDPS  Z5, Z11, Z11
-	VADDPS  Z11, Z10, Z10
-	VPERMPS Z10, Z6, Z11
-	VANDPS  Z7, Z11, Z11
-	VADDPS  Z11, Z10, Z10
-	VADDPS  Z8, Z10, Z11
-	VMOVUPS Z11, (CX)(AX*4)
-	VPERMPS Z10, Z9, Z10
-	VADDPS  Z10, Z8, Z8
-	ADDQ    $0x00000010, AX
-	SUBQ    $0x00000010, SI
-	JMP     loop49
+	CMPQ        SI, $0x00000010
+	JL          rest50
+	VMOVUPS     (DX)(AX*4), Z2
+	VADDPS      Z0, Z2, Z2
+	VMOVUPS     (BX)(AX*4), Z3
+	VFMADD231PS Z2, Z3, Z1
+	VMOVUPS     Z1, (CX)(AX*4)
+	ADDQ        $0x00000010, AX
+	SUBQ        $0x00000010, SI
+	JMP         loop49
 
 rest50:
-	TESTQ     SI, SI
-	JZ        done51
-	MOVQ      $-1, DI
-	BZHIQ     SI, DI, DI
-	KMOVW     DI, K1
-	VMOVUPS.Z (DX)(AX*4), K1, Z10
-	VMOVUPS.Z (BX)(AX*4), K1, Z11
-	VMULPS    Z11, Z10, Z10
-	VPERMPS   Z10, Z0, Z0
-	VANDPS    Z1, Z0, Z0
-	VADDPS    Z0, Z10, Z0
-	VPERMPS   Z0, Z2, Z1
-	VANDPS    Z3, Z1, Z1
-	VADDPS    Z1, Z0, Z0
-	VPERMPS   Z0, Z4, Z1
-	VANDPS    Z5, Z1, Z1
-	VADDPS    Z1, Z0, Z0
-	VPERMPS   Z0, Z6, Z1
-	VANDPS    Z7, Z1, Z1
-	VADDPS    Z1, Z0, Z0
-	VADDPS    Z8, Z0, Z1
-	VMOVUPS   Z1, K1, (CX)(AX*4)
-	VPERMPS   Z0, Z9, Z0
-	VADDPS    Z0, Z8, Z8
+	TESTQ       SI, SI
+	JZ          done51
+	MOVQ        $-1, DI
+	BZHIQ       SI, DI, DI
+	KMOVW       DI, K1
+	VMOVUPS.Z   (DX)(AX*4), K1, Z2
+	VADDPS      Z0, Z2, Z0
+	VMOVUPS.Z   (BX)(AX*4), K1, Z2
+	VFMADD231PS Z0, Z2, Z1
+	VMOVUPS     Z1, K1, (CX)(AX*4)
 
 done51:
+	VMOVUPS      source1AVX512<>+0(SB), Z0
+	VMOVUPS      keep1AVX512<>+0(SB), Z2
+	VMOVUPS      source2AVX512<>+0(SB), Z3
+	VMOVUPS      keep2AVX512<>+0(SB), Z4
+	VMOVUPS      source4AVX512<>+0(SB), Z5
+	VMOVUPS      keep4AVX512<>+0(SB), Z6
+	VMOVUPS      source8AVX512<>+0(SB), Z7
+	VMOVUPS      keep8AVX512<>+0(SB), Z8
+	VPERMPS      Z1, Z0, Z0
+	VANDPS       Z2, Z0, Z0
+	VADDPS       Z0, Z1, Z0
+	VPERMPS      Z0, Z3, Z2
+	VANDPS       Z4, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VPERMPS      Z0, Z5, Z2
+	VANDPS       Z6, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VPERMPS      Z0, Z7, Z2
+	VANDPS       Z8, Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VBROADCASTSS x0000000fAVX512<>+0(SB), Z2
+	VPERMPS      Z0, Z2, Z2
+	VBROADCASTSS u+76(FP), Z3
+	VMULPS       Z3, Z2, Z2
+	VCMPPS       $0x1e, Z2, Z0, K1
+	KMOVW        K1, AX
+	ORQ          $0x00008000, AX
+	TZCNTQ       AX, AX
+	MOVQ         sums_len+8(FP), CX
+	VSUBPS       Z1, Z0, Z0
+	VSUBPS       Z0, Z2, Z0
+	XORQ         DX, DX
+	XORQ         BX, BX
+	MOVQ         sums_base+0(FP), SI
+	MOVQ         sums_len+8(FP), DI
+
+loop52:
+	CMPQ    DI, $0x00000010
+	JL      rest53
+	VMOVUPS (SI)(BX*4), Z1
+	VCMPPS  $0x1e, Z0, Z1, K1
+	KMOVW   K1, R8
+	BTQ     AX, R8
+	ADCQ    $0x00, DX
+	ADDQ    $0x00000010, BX
+	SUBQ    $0x00000010, DI
+	JMP     loop52
+
+rest53:
+	TESTQ     DI, DI
+	JZ        done54
+	MOVQ      $-1, R8
+	BZHIQ     DI, R8, R8
+	KMOVW     R8, K1
+	VMOVUPS.Z (SI)(BX*4), K1, Z1
+	VCMPPS    $0x1e, Z0, Z1, K1
+	KMOVW     K1, BX
+	BTQ       AX, BX
+	ADCQ      $0x00, DX
+
+done54:
+	CMPQ   DX, $0x01
+	ADCQ   $0x00, DX
+	IMUL3Q $0x10, DX, DX
+	ADDQ   AX, CX
+	SUBQ   DX, CX
+	MOVQ   CX, ret+80(FP)
 	VZEROUPPER
 	RET
 
@@ -852,150 +883,6 @@ GLOBL keep8AVX512<>(SB), RODATA|NOPTR, $64
 DATA x0000000fAVX512<>+0(SB)/4, $0x0000000f
 GLOBL x0000000fAVX512<>(SB), RODATA|NOPTR, $4
 
-// func pickAVX512(sums []float32, x []float32, y []float32, offset float32, u float32) int
-// Requires: AVX, AVX512DQ, AVX512F, BMI, BMI2
-TEXT ·pickAVX512(SB), NOSPLIT, $0-88
-	VBROADCASTSS offset+72(FP), Z0
-	VXORPS       Z1, Z1, Z1
-	XORQ         AX, AX
-	MOVQ         sums_base+0(FP), CX
-	MOVQ         x_base+24(FP), DX
-	MOVQ         y_base+48(FP), BX
-	MOVQ         sums_len+8(FP), SI
-
-loop52:
-	CMPQ        SI, $0x00000010
-	JL          rest53
-	VMOVUPS     (DX)(AX*4), Z2
-	VADDPS      Z0, Z2, Z2
-	VMOVUPS     (BX)(AX*4), Z3
-	VFMADD231PS Z2, Z3, Z1
-	VMOVUPS     Z1, (CX)(AX*4)
-	ADDQ        $0x00000010, AX
-	SUBQ        $0x00000010, SI
-	JMP         loop52
-
-rest53:
-	TESTQ       SI, SI
-	JZ          done54
-	MOVQ        $-1, DI
-	BZHIQ       SI, DI, DI
-	KMOVW       DI, K1
-	VMOVUPS.Z   (DX)(AX*4), K1, Z2
-	VADDPS      Z0, Z2, Z0
-	VMOVUPS.Z   (BX)(AX*4), K1, Z2
-	VFMADD231PS Z0, Z2, Z1
-	VMOVUPS     Z1, K1, (CX)(AX*4)
-
-done54:
-	VMOVUPS      source1AVX512<>+0(SB), Z0
-	VMOVUPS      keep1AVX512<>+0(SB), Z2
-	VMOVUPS      source2AVX512<>+0(SB), Z3
-	VMOVUPS      keep2AVX512<>+0(SB), Z4
-	VMOVUPS      source4AVX512<>+0(SB), Z5
-	VMOVUPS      keep4AVX512<>+0(SB), Z6
-	VMOVUPS      source8AVX512<>+0(SB), Z7
-	VMOVUPS      keep8AVX512<>+0(SB), Z8
-	VPERMPS      Z1, Z0, Z0
-	VANDPS       Z2, Z0, Z0
-	VADDPS       Z0, Z1, Z0
-	VPERMPS      Z0, Z3, Z2
-	VANDPS       Z4, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VPERMPS      Z0, Z5, Z2
-	VANDPS       Z6, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VPERMPS      Z0, Z7, Z2
-	VANDPS       Z8, Z2, Z2
-	VADDPS       Z2, Z0, Z0
-	VBROADCASTSS x0000000fAVX512<>+0(SB), Z2
-	VPERMPS      Z0, Z2, Z2
-	VBROADCASTSS u+76(FP), Z3
-	VMULPS       Z3, Z2, Z2
-	VCMPPS       $0x1e, Z2, Z0, K1
-	KMOVW        K1, AX
-	ORQ          $0x00008000, AX
-	TZCNTQ       AX, AX
-	MOVQ         sums_len+8(FP), CX
-	VSUBPS       Z1, Z0, Z0
-	VSUBPS       Z0, Z2, Z0
-	XORQ         DX, DX
-	XORQ         BX, BX
-	MOVQ         sums_base+0(FP), SI
-	MOVQ         sums_len+8(FP), DI
-
-loop55:
-	CMPQ    DI, $0x00000010
-	JL      rest56
-	VMOVUPS (SI)(BX*4), Z1
-	VCMPPS  $0x1e, Z0, Z1, K1
-	KMOVW   K1, R8
-	BTQ     AX, R8
-	ADCQ    $0x00, DX
-	ADDQ    $0x00000010, BX
-	SUBQ    $0x00000010, DI
-	JMP     loop55
-
-rest56:
-	TESTQ     DI, DI
-	JZ        done57
-	MOVQ      $-1, R8
-	BZHIQ     DI, R8, R8
-	KMOVW     R8, K1
-	VMOVUPS.Z (SI)(BX*4), K1, Z1
-	VCMPPS    $0x1e, Z0, Z1, K1
-	KMOVW     K1, BX
-	BTQ       AX, BX
-	ADCQ      $0x00, DX
-
-done57:
-	CMPQ   DX, $0x01
-	ADCQ   $0x00, DX
-	IMUL3Q $0x10, DX, DX
-	ADDQ   AX, CX
-	SUBQ   DX, CX
-	MOVQ   CX, ret+80(FP)
-	VZEROUPPER
-	RET
-
-// func countBelowAVX512(x []float32, bound float32) int
-// Requires: AVX, AVX512F, BMI2, POPCNT
-TEXT ·countBelowAVX512(SB), NOSPLIT, $0-40
-	VBROADCASTSS bound+24(FP), Z0
-	MOVQ         x_len+8(FP), AX
-	XORQ         CX, CX
-	MOVQ         x_base+0(FP), DX
-	MOVQ         x_len+8(FP), BX
-
-loop58:
-	CMPQ    BX, $0x00000010
-	JL      rest59
-	VMOVUPS (DX)(CX*4), Z1
-	VCMPPS  $0x1d, Z0, Z1, K1
-	KMOVW   K1, SI
-	POPCNTQ SI, SI
-	SUBQ    SI, AX
-	ADDQ    $0x00000010, CX
-	SUBQ    $0x00000010, BX
-	JMP     loop58
-
-rest59:
-	TESTQ     BX, BX
-	JZ        done60
-	MOVQ      $-1, SI
-	BZHIQ     BX, SI, SI
-	KMOVW     SI, K1
-	VMOVUPS.Z (DX)(CX*4), K1, Z1
-	VCMPPS    $0x1d, Z0, Z1, K1
-	KMOVW     K1, CX
-	POPCNTQ   CX, CX
-	SUBQ      CX, AX
-
-done60:
-	MOVQ AX, ret+32(FP)
-	VZEROUPPER
-	RET
-
 // func firstAtLeastAVX512(x []float32, floor float32) int
 // Requires: AVX, AVX512F, BMI2, CMOV
 TEXT ·firstAtLeastAVX512(SB), NOSPLIT, $0-40
@@ -1004,22 +891,22 @@ TEXT ·firstAtLeastAVX512(SB), NOSPLIT, $0-40
 	MOVQ         x_base+0(FP), BX
 	MOVQ         x_len+8(FP), SI
 
-loop62:
+loop56:
 	CMPQ    SI, $0x00000010
-	JL      rest63
+	JL      rest57
 	VMOVUPS (BX)(DX*4), Z1
 	VCMPPS  $0x1d, Z0, Z1, K1
 	KMOVW   K1, AX
 	MOVQ    DX, CX
 	TESTL   AX, AX
-	JNZ     found61
+	JNZ     found55
 	ADDQ    $0x00000010, DX
 	SUBQ    $0x00000010, SI
-	JMP     loop62
+	JMP     loop56
 
-rest63:
+rest57:
 	TESTQ     SI, SI
-	JZ        done64
+	JZ        done58
 	MOVQ      $-1, AX
 	BZHIQ     SI, AX, AX
 	KMOVW     AX, K1
@@ -1028,13 +915,13 @@ rest63:
 	KMOVW     K1, AX
 	MOVQ      DX, CX
 	TESTL     AX, AX
-	JNZ       found61
+	JNZ       found55
 
-done64:
+done58:
 	MOVQ $-1, AX
 	MOVQ x_len+8(FP), CX
 
-found61:
+found55:
 	BSFL    AX, AX
 	ADDQ    AX, CX
 	MOVQ    x_len+8(FP), AX
@@ -1061,9 +948,9 @@ TEXT ·adamAVX512(SB), NOSPLIT, $0-116
 	MOVQ         v_base+72(FP), SI
 	MOVQ         w_len+8(FP), DI
 
-loop65:
+loop59:
 	CMPQ        DI, $0x00000010
-	JL          rest66
+	JL          rest60
 	VMOVUPS     (CX)(AX*4), Z7
 	VMOVUPS     (DX)(AX*4), Z8
 	VMULPS      Z7, Z1, Z9
@@ -1089,11 +976,11 @@ loop65:
 	VMOVUPS     Z5, (DX)(AX*4)
 	ADDQ        $0x00000010, AX
 	SUBQ        $0x00000010, DI
-	JMP         loop65
+	JMP         loop59
 
-rest66:
+rest60:
 	TESTQ       DI, DI
-	JZ          done67
+	JZ          done61
 	MOVQ        $-1, R8
 	BZHIQ       DI, R8, R8
 	KMOVW       R8, K1
@@ -1121,7 +1008,7 @@ rest66:
 	VMOVUPS     Z6, K1, (SI)(AX*4)
 	VMOVUPS     Z5, K1, (DX)(AX*4)
 
-done67:
+done61:
 	VZEROUPPER
 	RET
 
@@ -1136,19 +1023,19 @@ TEXT ·sqrtAVX512(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 
-loop68:
+loop62:
 	CMPQ    BX, $0x00000010
-	JL      rest69
+	JL      rest63
 	VMOVUPS (DX)(AX*4), Z0
 	VSQRTPS Z0, Z0
 	VMOVUPS Z0, (CX)(AX*4)
 	ADDQ    $0x00000010, AX
 	SUBQ    $0x00000010, BX
-	JMP     loop68
+	JMP     loop62
 
-rest69:
+rest63:
 	TESTQ     BX, BX
-	JZ        done70
+	JZ        done64
 	MOVQ      $-1, SI
 	BZHIQ     BX, SI, SI
 	KMOVW     SI, K1
@@ -1156,7 +1043,7 @@ rest69:
 	VSQRTPS   Z0, Z0
 	VMOVUPS   Z0, K1, (CX)(AX*4)
 
-done70:
+done64:
 	VZEROUPPER
 	RET
 
@@ -1168,9 +1055,9 @@ TEXT ·expAVX512(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 
-loop71:
+loop65:
 	CMPQ         BX, $0x00000010
-	JL           rest72
+	JL           rest66
 	VMOVUPS      (DX)(AX*4), Z0
 	VBROADCASTSS xc2a00000AVX512<>+0(SB), Z1
 	VMAXPS       Z0, Z1, Z0
@@ -1204,11 +1091,11 @@ loop71:
 	VMOVUPS      Z0, (CX)(AX*4)
 	ADDQ         $0x00000010, AX
 	SUBQ         $0x00000010, BX
-	JMP          loop71
+	JMP          loop65
 
-rest72:
+rest66:
 	TESTQ        BX, BX
-	JZ           done73
+	JZ           done67
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -1244,7 +1131,7 @@ rest72:
 	VPADDD       Z0, Z2, Z0
 	VMOVUPS      Z0, K1, (CX)(AX*4)
 
-done73:
+done67:
 	VZEROUPPER
 	RET
 
@@ -1286,9 +1173,9 @@ TEXT ·logAVX512(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 
-loop74:
+loop68:
 	CMPQ         BX, $0x00000010
-	JL           rest75
+	JL           rest69
 	VMOVUPS      (DX)(AX*4), Z0
 	VBROADCASTSS x3f3504f3AVX512<>+0(SB), Z1
 	VBROADCASTSS x3f800000AVX512<>+0(SB), Z2
@@ -1320,11 +1207,11 @@ loop74:
 	VMOVUPS      Z0, (CX)(AX*4)
 	ADDQ         $0x00000010, AX
 	SUBQ         $0x00000010, BX
-	JMP          loop74
+	JMP          loop68
 
-rest75:
+rest69:
 	TESTQ        BX, BX
-	JZ           done76
+	JZ           done70
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -1358,7 +1245,7 @@ rest75:
 	VADDPS       Z0, Z1, Z0
 	VMOVUPS      Z0, K1, (CX)(AX*4)
 
-done76:
+done70:
 	VZEROUPPER
 	RET
 
@@ -1394,9 +1281,9 @@ TEXT ·sigmoidAVX512(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 
-loop77:
+loop71:
 	CMPQ         BX, $0x00000010
-	JL           rest78
+	JL           rest72
 	VMOVUPS      (DX)(AX*4), Z0
 	VBROADCASTSS x80000000AVX512<>+0(SB), Z1
 	VXORPS       Z1, Z0, Z0
@@ -1435,11 +1322,11 @@ loop77:
 	VMOVUPS      Z0, (CX)(AX*4)
 	ADDQ         $0x00000010, AX
 	SUBQ         $0x00000010, BX
-	JMP          loop77
+	JMP          loop71
 
-rest78:
+rest72:
 	TESTQ        BX, BX
-	JZ           done79
+	JZ           done73
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -1480,7 +1367,7 @@ rest78:
 	VDIVPS       Z0, Z1, Z0
 	VMOVUPS      Z0, K1, (CX)(AX*4)
 
-done79:
+done73:
 	VZEROUPPER
 	RET
 
@@ -1495,9 +1382,9 @@ TEXT ·softplusAVX512(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 
-loop80:
+loop74:
 	CMPQ         BX, $0x00000010
-	JL           rest81
+	JL           rest75
 	VMOVUPS      (DX)(AX*4), Z0
 	VBROADCASTSS x80000000AVX512<>+0(SB), Z1
 	VORPS        Z1, Z0, Z1
@@ -1554,11 +1441,11 @@ loop80:
 	VMOVUPS      Z0, (CX)(AX*4)
 	ADDQ         $0x00000010, AX
 	SUBQ         $0x00000010, BX
-	JMP          loop80
+	JMP          loop74
 
-rest81:
+rest75:
 	TESTQ        BX, BX
-	JZ           done82
+	JZ           done76
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -1617,7 +1504,7 @@ rest81:
 	VADDPS       Z1, Z0, Z0
 	VMOVUPS      Z0, K1, (CX)(AX*4)
 
-done82:
+done76:
 	VZEROUPPER
 	RET
 
@@ -1635,20 +1522,20 @@ TEXT ·reluAVX512(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 
-loop83:
+loop77:
 	CMPQ    BX, $0x00000010
-	JL      rest84
+	JL      rest78
 	VMOVUPS (DX)(AX*4), Z0
 	VXORPS  Z1, Z1, Z1
 	VMAXPS  Z0, Z1, Z0
 	VMOVUPS Z0, (CX)(AX*4)
 	ADDQ    $0x00000010, AX
 	SUBQ    $0x00000010, BX
-	JMP     loop83
+	JMP     loop77
 
-rest84:
+rest78:
 	TESTQ     BX, BX
-	JZ        done85
+	JZ        done79
 	MOVQ      $-1, SI
 	BZHIQ     BX, SI, SI
 	KMOVW     SI, K1
@@ -1657,7 +1544,7 @@ rest84:
 	VMAXPS    Z0, Z1, Z0
 	VMOVUPS   Z0, K1, (CX)(AX*4)
 
-done85:
+done79:
 	VZEROUPPER
 	RET
 
@@ -1669,9 +1556,9 @@ TEXT ·tanhAVX512(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 
-loop86:
+loop80:
 	CMPQ         BX, $0x00000010
-	JL           rest87
+	JL           rest81
 	VMOVUPS      (DX)(AX*4), Z0
 	VADDPS       Z0, Z0, Z0
 	VBROADCASTSS x80000000AVX512<>+0(SB), Z1
@@ -1714,11 +1601,11 @@ loop86:
 	VMOVUPS      Z1, (CX)(AX*4)
 	ADDQ         $0x00000010, AX
 	SUBQ         $0x00000010, BX
-	JMP          loop86
+	JMP          loop80
 
-rest87:
+rest81:
 	TESTQ        BX, BX
-	JZ           done88
+	JZ           done82
 	MOVQ         $-1, SI
 	BZHIQ        BX, SI, SI
 	KMOVW        SI, K1
@@ -1763,7 +1650,7 @@ rest87:
 	VFMADD213PS  Z2, Z0, Z1
 	VMOVUPS      Z1, K1, (CX)(AX*4)
 
-done88:
+done82:
 	VZEROUPPER
 	RET
 
@@ -1780,9 +1667,9 @@ TEXT ·uniformAVX512(SB), NOSPLIT, $0-32
 	MOVQ         out_base+0(FP), CX
 	MOVQ         out_len+8(FP), DX
 
-loop89:
+loop83:
 	CMPQ         DX, $0x00000010
-	JL           rest90
+	JL           rest84
 	VPSRLD       $0x10, Z0, Z2
 	VXORPS       Z2, Z0, Z2
 	VBROADCASTSS x85ebca6bAVX512<>+0(SB), Z3
@@ -1814,11 +1701,11 @@ loop89:
 	VPADDD       Z2, Z0, Z0
 	ADDQ         $0x00000010, AX
 	SUBQ         $0x00000010, DX
-	JMP          loop89
+	JMP          loop83
 
-rest90:
+rest84:
 	TESTQ        DX, DX
-	JZ           done91
+	JZ           done85
 	MOVQ         $-1, BX
 	BZHIQ        DX, BX, BX
 	KMOVW        BX, K1
@@ -1852,7 +1739,7 @@ rest90:
 	VBROADCASTSS x00000010AVX512<>+0(SB), Z1
 	VPADDD       Z1, Z0, Z0
 
-done91:
+done85:
 	VZEROUPPER
 	RET
 
@@ -1899,9 +1786,9 @@ TEXT ·normalAVX512(SB), NOSPLIT, $0-32
 	MOVQ         out_base+0(FP), CX
 	MOVQ         out_len+8(FP), DX
 
-loop92:
+loop86:
 	CMPQ         DX, $0x00000010
-	JL           rest93
+	JL           rest87
 	VPSRLD       $0x10, Z0, Z2
 	VXORPS       Z2, Z0, Z2
 	VBROADCASTSS x85ebca6bAVX512<>+0(SB), Z3
@@ -2008,11 +1895,11 @@ loop92:
 	VPADDD       Z2, Z0, Z0
 	ADDQ         $0x00000010, AX
 	SUBQ         $0x00000010, DX
-	JMP          loop92
+	JMP          loop86
 
-rest93:
+rest87:
 	TESTQ        DX, DX
-	JZ           done94
+	JZ           done88
 	MOVQ         $-1, BX
 	BZHIQ        DX, BX, BX
 	KMOVW        BX, K1
@@ -2121,7 +2008,7 @@ rest93:
 	VBROADCASTSS x00000010AVX512<>+0(SB), Z1
 	VPADDD       Z1, Z0, Z0
 
-done94:
+done88:
 	VZEROUPPER
 	RET
 
@@ -2154,15 +2041,15 @@ TEXT ·prefetchAVX512(SB), NOSPLIT, $0-24
 	ADDQ  $0x0f, CX
 	SHRQ  $0x04, CX
 	TESTQ CX, CX
-	JZ    repeated96
+	JZ    repeated90
 
-repeat95:
+repeat89:
 	PREFETCHT1 (AX)
 	ADDQ       $0x40, AX
 	DECQ       CX
-	JNZ        repeat95
+	JNZ        repeat89
 
-repeated96:
+repeated90:
 	RET
 
 // func prefetchToWriteAVX512(x []float32)
@@ -2172,16 +2059,16 @@ TEXT ·prefetchToWriteAVX512(SB), NOSPLIT, $0-24
 	ADDQ  $0x0f, DX
 	SHRQ  $0x04, DX
 	TESTQ DX, DX
-	JZ    repeated98
+	JZ    repeated92
 
-repeat97:
+repeat91:
 	LEAQ (CX), AX
 	LONG $0x90080d0f
 	ADDQ $0x40, CX
 	DECQ DX
-	JNZ  repeat97
+	JNZ  repeat91
 
-repeated98:
+repeated92:
 	RET
 
 // func addRowsAVX512(out []float32, matrix []float32, rows []int32, weights []float32)
@@ -2193,9 +2080,9 @@ TEXT ·addRowsAVX512(SB), NOSPLIT, $0-96
 	MOVQ out_base+0(FP), BX
 	MOVQ out_len+8(FP), SI
 
-loop99:
+loop93:
 	CMPQ    SI, $0x00000040
-	JL      rest100
+	JL      rest94
 	VMOVUPS (BX)(DX*4), Z0
 	VMOVUPS 64(BX)(DX*4), Z1
 	VMOVUPS 128(BX)(DX*4), Z2
@@ -2204,9 +2091,9 @@ loop99:
 	MOVQ    weights_base+72(FP), R8
 	MOVQ    rows_len+56(FP), R9
 	TESTQ   R9, R9
-	JZ      repeated102
+	JZ      repeated96
 
-repeat101:
+repeat95:
 	MOVLQSX      (DI), R10
 	IMULQ        AX, R10
 	ADDQ         DX, R10
@@ -2222,29 +2109,29 @@ repeat101:
 	ADDQ         $0x04, DI
 	ADDQ         $0x04, R8
 	DECQ         R9
-	JNZ          repeat101
+	JNZ          repeat95
 
-repeated102:
+repeated96:
 	VMOVUPS Z0, (BX)(DX*4)
 	VMOVUPS Z1, 64(BX)(DX*4)
 	VMOVUPS Z2, 128(BX)(DX*4)
 	VMOVUPS Z3, 192(BX)(DX*4)
 	ADDQ    $0x00000040, DX
 	SUBQ    $0x00000040, SI
-	JMP     loop99
+	JMP     loop93
 
-rest100:
-loop103:
+rest94:
+loop97:
 	CMPQ    SI, $0x00000010
-	JL      rest104
+	JL      rest98
 	VMOVUPS (BX)(DX*4), Z0
 	MOVQ    rows_base+48(FP), DI
 	MOVQ    weights_base+72(FP), R8
 	MOVQ    rows_len+56(FP), R9
 	TESTQ   R9, R9
-	JZ      repeated106
+	JZ      repeated100
 
-repeat105:
+repeat99:
 	MOVLQSX      (DI), R10
 	IMULQ        AX, R10
 	ADDQ         DX, R10
@@ -2254,17 +2141,17 @@ repeat105:
 	ADDQ         $0x04, DI
 	ADDQ         $0x04, R8
 	DECQ         R9
-	JNZ          repeat105
+	JNZ          repeat99
 
-repeated106:
+repeated100:
 	VMOVUPS Z0, (BX)(DX*4)
 	ADDQ    $0x00000010, DX
 	SUBQ    $0x00000010, SI
-	JMP     loop103
+	JMP     loop97
 
-rest104:
+rest98:
 	TESTQ     SI, SI
-	JZ        done107
+	JZ        done101
 	MOVQ      $-1, DI
 	BZHIQ     SI, DI, DI
 	KMOVW     DI, K1
@@ -2273,9 +2160,9 @@ rest104:
 	MOVQ      weights_base+72(FP), DI
 	MOVQ      rows_len+56(FP), R8
 	TESTQ     R8, R8
-	JZ        repeated109
+	JZ        repeated103
 
-repeat108:
+repeat102:
 	MOVLQSX      (SI), R9
 	IMULQ        AX, R9
 	ADDQ         DX, R9
@@ -2285,12 +2172,12 @@ repeat108:
 	ADDQ         $0x04, SI
 	ADDQ         $0x04, DI
 	DECQ         R8
-	JNZ          repeat108
+	JNZ          repeat102
 
-repeated109:
+repeated103:
 	VMOVUPS Z0, K1, (BX)(DX*4)
 
-done107:
+done101:
 	VZEROUPPER
 	RET
 
@@ -2299,7 +2186,7 @@ done107:
 TEXT ·tileAVX512(SB), NOSPLIT, $0-129
 	MOVQ    cols+112(FP), AX
 	CMPQ    AX, $0x00000010
-	JG      wider110
+	JG      wider104
 	SUBQ    $0x00000000, AX
 	MOVQ    $-1, CX
 	BZHIQ   AX, CX, CX
@@ -2337,9 +2224,9 @@ TEXT ·tileAVX512(SB), NOSPLIT, $0-129
 	SHLQ    $0x02, R11
 	MOVQ    depth+120(FP), R12
 	TESTQ   R12, R12
-	JZ      repeated112
+	JZ      repeated106
 
-repeat111:
+repeat105:
 	VMOVUPS.Z    (R10), K1, Z6
 	VBROADCASTSS (DX)(AX*1), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -2356,82 +2243,82 @@ repeat111:
 	ADDQ         R9, AX
 	ADDQ         R11, R10
 	DECQ         R12
-	JNZ          repeat111
+	JNZ          repeat105
 
-repeated112:
+repeated106:
 	MOVQ      c_base+0(FP), AX
 	MOVQ      cRow+24(FP), CX
 	SHLQ      $0x02, CX
 	MOVB      add+128(FP), DL
 	MOVQ      rows+104(FP), BX
 	TESTB     DL, DL
-	JZ        store114
+	JZ        store108
 	VMOVUPS.Z (AX), K1, Z6
 	VADDPS    Z6, Z0, Z0
 
-store114:
+store108:
 	VMOVUPS   Z0, K1, (AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored113
+	JZ        stored107
 	TESTB     DL, DL
-	JZ        store115
+	JZ        store109
 	VMOVUPS.Z (AX), K1, Z0
 	VADDPS    Z0, Z1, Z1
 
-store115:
+store109:
 	VMOVUPS   Z1, K1, (AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored113
+	JZ        stored107
 	TESTB     DL, DL
-	JZ        store116
+	JZ        store110
 	VMOVUPS.Z (AX), K1, Z0
 	VADDPS    Z0, Z2, Z2
 
-store116:
+store110:
 	VMOVUPS   Z2, K1, (AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored113
+	JZ        stored107
 	TESTB     DL, DL
-	JZ        store117
+	JZ        store111
 	VMOVUPS.Z (AX), K1, Z0
 	VADDPS    Z0, Z3, Z3
 
-store117:
+store111:
 	VMOVUPS   Z3, K1, (AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored113
+	JZ        stored107
 	TESTB     DL, DL
-	JZ        store118
+	JZ        store112
 	VMOVUPS.Z (AX), K1, Z0
 	VADDPS    Z0, Z4, Z4
 
-store118:
+store112:
 	VMOVUPS   Z4, K1, (AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored113
+	JZ        stored107
 	TESTB     DL, DL
-	JZ        store119
+	JZ        store113
 	VMOVUPS.Z (AX), K1, Z0
 	VADDPS    Z0, Z5, Z5
 
-store119:
+store113:
 	VMOVUPS Z5, K1, (AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored113
+	JZ      stored107
 
-stored113:
+stored107:
 	VZEROUPPER
 	RET
 
-wider110:
+wider104:
 	CMPQ    AX, $0x00000020
-	JG      wider120
+	JG      wider114
 	SUBQ    $0x00000010, AX
 	MOVQ    $-1, CX
 	BZHIQ   AX, CX, CX
@@ -2475,9 +2362,9 @@ wider110:
 	SHLQ    $0x02, R11
 	MOVQ    depth+120(FP), R12
 	TESTQ   R12, R12
-	JZ      repeated122
+	JZ      repeated116
 
-repeat121:
+repeat115:
 	VMOVUPS      (R10), Z12
 	VMOVUPS.Z    64(R10), K1, Z13
 	VBROADCASTSS (DX)(AX*1), Z14
@@ -2501,100 +2388,100 @@ repeat121:
 	ADDQ         R9, AX
 	ADDQ         R11, R10
 	DECQ         R12
-	JNZ          repeat121
+	JNZ          repeat115
 
-repeated122:
+repeated116:
 	MOVQ      c_base+0(FP), AX
 	MOVQ      cRow+24(FP), CX
 	SHLQ      $0x02, CX
 	MOVB      add+128(FP), DL
 	MOVQ      rows+104(FP), BX
 	TESTB     DL, DL
-	JZ        store124
+	JZ        store118
 	VMOVUPS   (AX), Z12
 	VADDPS    Z12, Z0, Z0
 	VMOVUPS.Z 64(AX), K1, Z12
 	VADDPS    Z12, Z1, Z1
 
-store124:
+store118:
 	VMOVUPS   Z0, (AX)
 	VMOVUPS   Z1, K1, 64(AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored123
+	JZ        stored117
 	TESTB     DL, DL
-	JZ        store125
+	JZ        store119
 	VMOVUPS   (AX), Z0
 	VADDPS    Z0, Z2, Z2
 	VMOVUPS.Z 64(AX), K1, Z0
 	VADDPS    Z0, Z3, Z3
 
-store125:
+store119:
 	VMOVUPS   Z2, (AX)
 	VMOVUPS   Z3, K1, 64(AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored123
+	JZ        stored117
 	TESTB     DL, DL
-	JZ        store126
+	JZ        store120
 	VMOVUPS   (AX), Z0
 	VADDPS    Z0, Z4, Z4
 	VMOVUPS.Z 64(AX), K1, Z0
 	VADDPS    Z0, Z5, Z5
 
-store126:
+store120:
 	VMOVUPS   Z4, (AX)
 	VMOVUPS   Z5, K1, 64(AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored123
+	JZ        stored117
 	TESTB     DL, DL
-	JZ        store127
+	JZ        store121
 	VMOVUPS   (AX), Z0
 	VADDPS    Z0, Z6, Z6
 	VMOVUPS.Z 64(AX), K1, Z0
 	VADDPS    Z0, Z7, Z7
 
-store127:
+store121:
 	VMOVUPS   Z6, (AX)
 	VMOVUPS   Z7, K1, 64(AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored123
+	JZ        stored117
 	TESTB     DL, DL
-	JZ        store128
+	JZ        store122
 	VMOVUPS   (AX), Z0
 	VADDPS    Z0, Z8, Z8
 	VMOVUPS.Z 64(AX), K1, Z0
 	VADDPS    Z0, Z9, Z9
 
-store128:
+store122:
 	VMOVUPS   Z8, (AX)
 	VMOVUPS   Z9, K1, 64(AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored123
+	JZ        stored117
 	TESTB     DL, DL
-	JZ        store129
+	JZ        store123
 	VMOVUPS   (AX), Z0
 	VADDPS    Z0, Z10, Z10
 	VMOVUPS.Z 64(AX), K1, Z0
 	VADDPS    Z0, Z11, Z11
 
-store129:
+store123:
 	VMOVUPS Z10, (AX)
 	VMOVUPS Z11, K1, 64(AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored123
+	JZ      stored117
 
-stored123:
+stored117:
 	VZEROUPPER
 	RET
 
-wider120:
+wider114:
 	CMPQ    AX, $0x00000030
-	JG      wider130
+	JG      wider124
 	SUBQ    $0x00000020, AX
 	MOVQ    $-1, CX
 	BZHIQ   AX, CX, CX
@@ -2644,9 +2531,9 @@ wider120:
 	SHLQ    $0x02, R11
 	MOVQ    depth+120(FP), R12
 	TESTQ   R12, R12
-	JZ      repeated132
+	JZ      repeated126
 
-repeat131:
+repeat125:
 	VMOVUPS      (R10), Z18
 	VMOVUPS      64(R10), Z19
 	VMOVUPS.Z    128(R10), K1, Z20
@@ -2677,16 +2564,16 @@ repeat131:
 	ADDQ         R9, AX
 	ADDQ         R11, R10
 	DECQ         R12
-	JNZ          repeat131
+	JNZ          repeat125
 
-repeated132:
+repeated126:
 	MOVQ      c_base+0(FP), AX
 	MOVQ      cRow+24(FP), CX
 	SHLQ      $0x02, CX
 	MOVB      add+128(FP), DL
 	MOVQ      rows+104(FP), BX
 	TESTB     DL, DL
-	JZ        store134
+	JZ        store128
 	VMOVUPS   (AX), Z18
 	VADDPS    Z18, Z0, Z0
 	VMOVUPS   64(AX), Z18
@@ -2694,15 +2581,15 @@ repeated132:
 	VMOVUPS.Z 128(AX), K1, Z18
 	VADDPS    Z18, Z2, Z2
 
-store134:
+store128:
 	VMOVUPS   Z0, (AX)
 	VMOVUPS   Z1, 64(AX)
 	VMOVUPS   Z2, K1, 128(AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored133
+	JZ        stored127
 	TESTB     DL, DL
-	JZ        store135
+	JZ        store129
 	VMOVUPS   (AX), Z0
 	VADDPS    Z0, Z3, Z3
 	VMOVUPS   64(AX), Z0
@@ -2710,15 +2597,15 @@ store134:
 	VMOVUPS.Z 128(AX), K1, Z0
 	VADDPS    Z0, Z5, Z5
 
-store135:
+store129:
 	VMOVUPS   Z3, (AX)
 	VMOVUPS   Z4, 64(AX)
 	VMOVUPS   Z5, K1, 128(AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored133
+	JZ        stored127
 	TESTB     DL, DL
-	JZ        store136
+	JZ        store130
 	VMOVUPS   (AX), Z0
 	VADDPS    Z0, Z6, Z6
 	VMOVUPS   64(AX), Z0
@@ -2726,15 +2613,15 @@ store135:
 	VMOVUPS.Z 128(AX), K1, Z0
 	VADDPS    Z0, Z8, Z8
 
-store136:
+store130:
 	VMOVUPS   Z6, (AX)
 	VMOVUPS   Z7, 64(AX)
 	VMOVUPS   Z8, K1, 128(AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored133
+	JZ        stored127
 	TESTB     DL, DL
-	JZ        store137
+	JZ        store131
 	VMOVUPS   (AX), Z0
 	VADDPS    Z0, Z9, Z9
 	VMOVUPS   64(AX), Z0
@@ -2742,15 +2629,15 @@ store136:
 	VMOVUPS.Z 128(AX), K1, Z0
 	VADDPS    Z0, Z11, Z11
 
-store137:
+store131:
 	VMOVUPS   Z9, (AX)
 	VMOVUPS   Z10, 64(AX)
 	VMOVUPS   Z11, K1, 128(AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored133
+	JZ        stored127
 	TESTB     DL, DL
-	JZ        store138
+	JZ        store132
 	VMOVUPS   (AX), Z0
 	VADDPS    Z0, Z12, Z12
 	VMOVUPS   64(AX), Z0
@@ -2758,15 +2645,15 @@ store137:
 	VMOVUPS.Z 128(AX), K1, Z0
 	VADDPS    Z0, Z14, Z14
 
-store138:
+store132:
 	VMOVUPS   Z12, (AX)
 	VMOVUPS   Z13, 64(AX)
 	VMOVUPS   Z14, K1, 128(AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored133
+	JZ        stored127
 	TESTB     DL, DL
-	JZ        store139
+	JZ        store133
 	VMOVUPS   (AX), Z0
 	VADDPS    Z0, Z15, Z15
 	VMOVUPS   64(AX), Z0
@@ -2774,21 +2661,21 @@ store138:
 	VMOVUPS.Z 128(AX), K1, Z0
 	VADDPS    Z0, Z17, Z17
 
-store139:
+store133:
 	VMOVUPS Z15, (AX)
 	VMOVUPS Z16, 64(AX)
 	VMOVUPS Z17, K1, 128(AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored133
+	JZ      stored127
 
-stored133:
+stored127:
 	VZEROUPPER
 	RET
 
-wider130:
+wider124:
 	CMPQ    AX, $0x0000003f
-	JG      wider140
+	JG      wider134
 	SUBQ    $0x00000030, AX
 	MOVQ    $-1, CX
 	BZHIQ   AX, CX, CX
@@ -2844,9 +2731,9 @@ wider130:
 	SHLQ    $0x02, R11
 	MOVQ    depth+120(FP), R12
 	TESTQ   R12, R12
-	JZ      repeated142
+	JZ      repeated136
 
-repeat141:
+repeat135:
 	VMOVUPS      (R10), Z24
 	VMOVUPS      64(R10), Z25
 	VMOVUPS      128(R10), Z26
@@ -2884,16 +2771,16 @@ repeat141:
 	ADDQ         R9, AX
 	ADDQ         R11, R10
 	DECQ         R12
-	JNZ          repeat141
+	JNZ          repeat135
 
-repeated142:
+repeated136:
 	MOVQ      c_base+0(FP), AX
 	MOVQ      cRow+24(FP), CX
 	SHLQ      $0x02, CX
 	MOVB      add+128(FP), DL
 	MOVQ      rows+104(FP), BX
 	TESTB     DL, DL
-	JZ        store144
+	JZ        store138
 	VMOVUPS   (AX), Z24
 	VADDPS    Z24, Z0, Z0
 	VMOVUPS   64(AX), Z24
@@ -2903,16 +2790,16 @@ repeated142:
 	VMOVUPS.Z 192(AX), K1, Z24
 	VADDPS    Z24, Z3, Z3
 
-store144:
+store138:
 	VMOVUPS   Z0, (AX)
 	VMOVUPS   Z1, 64(AX)
 	VMOVUPS   Z2, 128(AX)
 	VMOVUPS   Z3, K1, 192(AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored143
+	JZ        stored137
 	TESTB     DL, DL
-	JZ        store145
+	JZ        store139
 	VMOVUPS   (AX), Z0
 	VADDPS    Z0, Z4, Z4
 	VMOVUPS   64(AX), Z0
@@ -2922,16 +2809,16 @@ store144:
 	VMOVUPS.Z 192(AX), K1, Z0
 	VADDPS    Z0, Z7, Z7
 
-store145:
+store139:
 	VMOVUPS   Z4, (AX)
 	VMOVUPS   Z5, 64(AX)
 	VMOVUPS   Z6, 128(AX)
 	VMOVUPS   Z7, K1, 192(AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored143
+	JZ        stored137
 	TESTB     DL, DL
-	JZ        store146
+	JZ        store140
 	VMOVUPS   (AX), Z0
 	VADDPS    Z0, Z8, Z8
 	VMOVUPS   64(AX), Z0
@@ -2941,16 +2828,16 @@ store145:
 	VMOVUPS.Z 192(AX), K1, Z0
 	VADDPS    Z0, Z11, Z11
 
-store146:
+store140:
 	VMOVUPS   Z8, (AX)
 	VMOVUPS   Z9, 64(AX)
 	VMOVUPS   Z10, 128(AX)
 	VMOVUPS   Z11, K1, 192(AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored143
+	JZ        stored137
 	TESTB     DL, DL
-	JZ        store147
+	JZ        store141
 	VMOVUPS   (AX), Z0
 	VADDPS    Z0, Z12, Z12
 	VMOVUPS   64(AX), Z0
@@ -2960,16 +2847,16 @@ store146:
 	VMOVUPS.Z 192(AX), K1, Z0
 	VADDPS    Z0, Z15, Z15
 
-store147:
+store141:
 	VMOVUPS   Z12, (AX)
 	VMOVUPS   Z13, 64(AX)
 	VMOVUPS   Z14, 128(AX)
 	VMOVUPS   Z15, K1, 192(AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored143
+	JZ        stored137
 	TESTB     DL, DL
-	JZ        store148
+	JZ        store142
 	VMOVUPS   (AX), Z0
 	VADDPS    Z0, Z16, Z16
 	VMOVUPS   64(AX), Z0
@@ -2979,16 +2866,16 @@ store147:
 	VMOVUPS.Z 192(AX), K1, Z0
 	VADDPS    Z0, Z19, Z19
 
-store148:
+store142:
 	VMOVUPS   Z16, (AX)
 	VMOVUPS   Z17, 64(AX)
 	VMOVUPS   Z18, 128(AX)
 	VMOVUPS   Z19, K1, 192(AX)
 	ADDQ      CX, AX
 	DECQ      BX
-	JZ        stored143
+	JZ        stored137
 	TESTB     DL, DL
-	JZ        store149
+	JZ        store143
 	VMOVUPS   (AX), Z0
 	VADDPS    Z0, Z20, Z20
 	VMOVUPS   64(AX), Z0
@@ -2998,20 +2885,20 @@ store148:
 	VMOVUPS.Z 192(AX), K1, Z0
 	VADDPS    Z0, Z23, Z23
 
-store149:
+store143:
 	VMOVUPS Z20, (AX)
 	VMOVUPS Z21, 64(AX)
 	VMOVUPS Z22, 128(AX)
 	VMOVUPS Z23, K1, 192(AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored143
+	JZ      stored137
 
-stored143:
+stored137:
 	VZEROUPPER
 	RET
 
-wider140:
+wider134:
 	MOVQ    rows+104(FP), AX
 	MOVQ    aRow+56(FP), CX
 	SHLQ    $0x02, CX
@@ -3063,9 +2950,9 @@ wider140:
 	SHLQ    $0x02, R11
 	MOVQ    depth+120(FP), R12
 	TESTQ   R12, R12
-	JZ      repeated151
+	JZ      repeated145
 
-repeat150:
+repeat144:
 	VMOVUPS      (R10), Z24
 	VMOVUPS      64(R10), Z25
 	VMOVUPS      128(R10), Z26
@@ -3103,16 +2990,16 @@ repeat150:
 	ADDQ         R9, AX
 	ADDQ         R11, R10
 	DECQ         R12
-	JNZ          repeat150
+	JNZ          repeat144
 
-repeated151:
+repeated145:
 	MOVQ    c_base+0(FP), AX
 	MOVQ    cRow+24(FP), CX
 	SHLQ    $0x02, CX
 	MOVB    add+128(FP), DL
 	MOVQ    rows+104(FP), BX
 	TESTB   DL, DL
-	JZ      store153
+	JZ      store147
 	VMOVUPS (AX), Z24
 	VADDPS  Z24, Z0, Z0
 	VMOVUPS 64(AX), Z24
@@ -3122,16 +3009,16 @@ repeated151:
 	VMOVUPS 192(AX), Z24
 	VADDPS  Z24, Z3, Z3
 
-store153:
+store147:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
 	VMOVUPS Z3, 192(AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored152
+	JZ      stored146
 	TESTB   DL, DL
-	JZ      store154
+	JZ      store148
 	VMOVUPS (AX), Z0
 	VADDPS  Z0, Z4, Z4
 	VMOVUPS 64(AX), Z0
@@ -3141,16 +3028,16 @@ store153:
 	VMOVUPS 192(AX), Z0
 	VADDPS  Z0, Z7, Z7
 
-store154:
+store148:
 	VMOVUPS Z4, (AX)
 	VMOVUPS Z5, 64(AX)
 	VMOVUPS Z6, 128(AX)
 	VMOVUPS Z7, 192(AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored152
+	JZ      stored146
 	TESTB   DL, DL
-	JZ      store155
+	JZ      store149
 	VMOVUPS (AX), Z0
 	VADDPS  Z0, Z8, Z8
 	VMOVUPS 64(AX), Z0
@@ -3160,16 +3047,16 @@ store154:
 	VMOVUPS 192(AX), Z0
 	VADDPS  Z0, Z11, Z11
 
-store155:
+store149:
 	VMOVUPS Z8, (AX)
 	VMOVUPS Z9, 64(AX)
 	VMOVUPS Z10, 128(AX)
 	VMOVUPS Z11, 192(AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored152
+	JZ      stored146
 	TESTB   DL, DL
-	JZ      store156
+	JZ      store150
 	VMOVUPS (AX), Z0
 	VADDPS  Z0, Z12, Z12
 	VMOVUPS 64(AX), Z0
@@ -3179,16 +3066,16 @@ store155:
 	VMOVUPS 192(AX), Z0
 	VADDPS  Z0, Z15, Z15
 
-store156:
+store150:
 	VMOVUPS Z12, (AX)
 	VMOVUPS Z13, 64(AX)
 	VMOVUPS Z14, 128(AX)
 	VMOVUPS Z15, 192(AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored152
+	JZ      stored146
 	TESTB   DL, DL
-	JZ      store157
+	JZ      store151
 	VMOVUPS (AX), Z0
 	VADDPS  Z0, Z16, Z16
 	VMOVUPS 64(AX), Z0
@@ -3198,16 +3085,16 @@ store156:
 	VMOVUPS 192(AX), Z0
 	VADDPS  Z0, Z19, Z19
 
-store157:
+store151:
 	VMOVUPS Z16, (AX)
 	VMOVUPS Z17, 64(AX)
 	VMOVUPS Z18, 128(AX)
 	VMOVUPS Z19, 192(AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored152
+	JZ      stored146
 	TESTB   DL, DL
-	JZ      store158
+	JZ      store152
 	VMOVUPS (AX), Z0
 	VADDPS  Z0, Z20, Z20
 	VMOVUPS 64(AX), Z0
@@ -3217,16 +3104,16 @@ store157:
 	VMOVUPS 192(AX), Z0
 	VADDPS  Z0, Z23, Z23
 
-store158:
+store152:
 	VMOVUPS Z20, (AX)
 	VMOVUPS Z21, 64(AX)
 	VMOVUPS Z22, 128(AX)
 	VMOVUPS Z23, 192(AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored152
+	JZ      stored146
 
-stored152:
+stored146:
 	VZEROUPPER
 	RET
 
@@ -3239,9 +3126,9 @@ TEXT ·packAVX512(SB), NOSPLIT, $0-64
 	SHLQ  $0x02, DX
 	MOVQ  depth+56(FP), BX
 	TESTQ BX, BX
-	JZ    repeated160
+	JZ    repeated154
 
-repeat159:
+repeat153:
 	VMOVUPS (CX), Z0
 	VMOVUPS Z0, (AX)
 	VMOVUPS 64(CX), Z0
@@ -3253,9 +3140,9 @@ repeat159:
 	ADDQ    DX, CX
 	ADDQ    $0x00000100, AX
 	DECQ    BX
-	JNZ     repeat159
+	JNZ     repeat153
 
-repeated160:
+repeated154:
 	VZEROUPPER
 	RET
 
@@ -3270,9 +3157,9 @@ TEXT ·transposeStripAVX512(SB), NOSPLIT, $0-72
 	SHLQ  $0x02, BX
 	MOVQ  blocks+64(FP), SI
 	TESTQ SI, SI
-	JZ    repeated162
+	JZ    repeated156
 
-repeat161:
+repeat155:
 	MOVQ       DX, DI
 	VMOVUPS    (DI), Y0
 	ADDQ       BX, DI
@@ -3332,9 +3219,9 @@ repeat161:
 	ADDQ       CX, AX
 	ADDQ       $0x20, DX
 	DECQ       SI
-	JNZ        repeat161
+	JNZ        repeat155
 
-repeated162:
+repeated156:
 	VZEROUPPER
 	RET
 
@@ -3978,70 +3865,104 @@ done48:
 	MOVSS        X1, ret+24(FP)
 	RET
 
-// func runningDotAVX2(out []float32, x []float32, y []float32)
-// Requires: AVX, AVX2
-TEXT ·runningDotAVX2(SB), NOSPLIT, $0-72
-	VMOVUPS      source1AVX2<>+0(SB), Y0
-	VMOVUPS      keep1AVX2<>+0(SB), Y1
-	VMOVUPS      source2AVX2<>+0(SB), Y2
-	VMOVUPS      keep2AVX2<>+0(SB), Y3
-	VMOVUPS      source4AVX2<>+0(SB), Y4
-	VMOVUPS      keep4AVX2<>+0(SB), Y5
-	VXORPS       Y6, Y6, Y6
-	VBROADCASTSS x00000007AVX2<>+0(SB), Y7
+// func pickAVX2(sums []float32, x []float32, y []float32, offset float32, u float32) int
+// Requires: AVX, AVX2, BMI, FMA3
+TEXT ·pickAVX2(SB), NOSPLIT, $0-88
+	VBROADCASTSS offset+72(FP), Y0
+	VXORPS       Y1, Y1, Y1
 	XORQ         AX, AX
-	MOVQ         out_base+0(FP), CX
+	MOVQ         sums_base+0(FP), CX
 	MOVQ         x_base+24(FP), DX
 	MOVQ         y_base+48(FP), BX
-	MOVQ         out_len+8(FP), SI
+	MOVQ         sums_len+8(FP), SI
 
 loop49:
-	CMPQ    SI, $0x00000008
-	JL      rest50
-	VMOVUPS (DX)(AX*4), Y8
-	VMOVUPS (BX)(AX*4), Y9
-	VMULPS  Y9, Y8, Y8
-	VPERMPS Y8, Y0, Y9
-	VANDPS  Y1, Y9, Y9
-	VADDPS  Y9, Y8, Y8
-	VPERMPS Y8, Y2, Y9
-	VANDPS  Y3, Y9, Y9
-	VADDPS  Y9, Y8, Y8
-	VPERMPS Y8, Y4, Y9
-	VANDPS  Y5, Y9, Y9
-	VADDPS  Y9, Y8, Y8
-	VADDPS  Y6, Y8, Y9
-	VMOVUPS Y9, (CX)(AX*4)
-	VPERMPS Y8, Y7, Y8
-	VADDPS  Y8, Y6, Y6
-	ADDQ    $0x00000008, AX
-	SUBQ    $0x00000008, SI
-	JMP     loop49
+	CMPQ        SI, $0x00000008
+	JL          rest50
+	VMOVUPS     (DX)(AX*4), Y2
+	VADDPS      Y0, Y2, Y2
+	VMOVUPS     (BX)(AX*4), Y3
+	VFMADD231PS Y2, Y3, Y1
+	VMOVUPS     Y1, (CX)(AX*4)
+	ADDQ        $0x00000008, AX
+	SUBQ        $0x00000008, SI
+	JMP         loop49
 
 rest50:
-	TESTQ      SI, SI
-	JZ         done51
-	LEAQ       windowAVX2<>+32(SB), DI
-	NEGQ       SI
-	VMOVUPS    (DI)(SI*4), Y8
-	VMASKMOVPS (DX)(AX*4), Y8, Y9
-	VMASKMOVPS (BX)(AX*4), Y8, Y10
-	VMULPS     Y10, Y9, Y9
-	VPERMPS    Y9, Y0, Y0
-	VANDPS     Y1, Y0, Y0
-	VADDPS     Y0, Y9, Y0
-	VPERMPS    Y0, Y2, Y1
-	VANDPS     Y3, Y1, Y1
-	VADDPS     Y1, Y0, Y0
-	VPERMPS    Y0, Y4, Y1
-	VANDPS     Y5, Y1, Y1
-	VADDPS     Y1, Y0, Y0
-	VADDPS     Y6, Y0, Y1
-	VMASKMOVPS Y1, Y8, (CX)(AX*4)
-	VPERMPS    Y0, Y7, Y0
-	VADDPS     Y0, Y6, Y6
+	TESTQ       SI, SI
+	JZ          done51
+	LEAQ        windowAVX2<>+32(SB), DI
+	NEGQ        SI
+	VMOVUPS     (DI)(SI*4), Y2
+	VMASKMOVPS  (DX)(AX*4), Y2, Y3
+	VADDPS      Y0, Y3, Y0
+	VMASKMOVPS  (BX)(AX*4), Y2, Y3
+	VFMADD231PS Y0, Y3, Y1
+	VMASKMOVPS  Y1, Y2, (CX)(AX*4)
 
 done51:
+	VMOVUPS      source1AVX2<>+0(SB), Y0
+	VMOVUPS      keep1AVX2<>+0(SB), Y2
+	VMOVUPS      source2AVX2<>+0(SB), Y3
+	VMOVUPS      keep2AVX2<>+0(SB), Y4
+	VMOVUPS      source4AVX2<>+0(SB), Y5
+	VMOVUPS      keep4AVX2<>+0(SB), Y6
+	VPERMPS      Y1, Y0, Y0
+	VANDPS       Y2, Y0, Y0
+	VADDPS       Y0, Y1, Y0
+	VPERMPS      Y0, Y3, Y2
+	VANDPS       Y4, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VPERMPS      Y0, Y5, Y2
+	VANDPS       Y6, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VBROADCASTSS x00000007AVX2<>+0(SB), Y2
+	VPERMPS      Y0, Y2, Y2
+	VBROADCASTSS u+76(FP), Y3
+	VMULPS       Y3, Y2, Y2
+	VCMPPS       $0x1e, Y2, Y0, Y3
+	VMOVMSKPS    Y3, AX
+	ORQ          $0x00000080, AX
+	TZCNTQ       AX, AX
+	MOVQ         sums_len+8(FP), CX
+	VSUBPS       Y1, Y0, Y0
+	VSUBPS       Y0, Y2, Y0
+	XORQ         DX, DX
+	XORQ         BX, BX
+	MOVQ         sums_base+0(FP), SI
+	MOVQ         sums_len+8(FP), DI
+
+loop52:
+	CMPQ      DI, $0x00000008
+	JL        rest53
+	VMOVUPS   (SI)(BX*4), Y1
+	VCMPPS    $0x1e, Y0, Y1, Y1
+	VMOVMSKPS Y1, R8
+	BTQ       AX, R8
+	ADCQ      $0x00, DX
+	ADDQ      $0x00000008, BX
+	SUBQ      $0x00000008, DI
+	JMP       loop52
+
+rest53:
+	TESTQ      DI, DI
+	JZ         done54
+	LEAQ       windowAVX2<>+32(SB), R8
+	NEGQ       DI
+	VMOVUPS    (R8)(DI*4), Y1
+	VMASKMOVPS (SI)(BX*4), Y1, Y1
+	VCMPPS     $0x1e, Y0, Y1, Y0
+	VMOVMSKPS  Y0, BX
+	BTQ        AX, BX
+	ADCQ       $0x00, DX
+
+done54:
+	CMPQ   DX, $0x01
+	ADCQ   $0x00, DX
+	IMUL3Q $0x08, DX, DX
+	ADDQ   AX, CX
+	SUBQ   DX, CX
+	MOVQ   CX, ret+80(FP)
 	VZEROUPPER
 	RET
 
@@ -4108,145 +4029,6 @@ GLOBL keep4AVX2<>(SB), RODATA|NOPTR, $32
 DATA x00000007AVX2<>+0(SB)/4, $0x00000007
 GLOBL x00000007AVX2<>(SB), RODATA|NOPTR, $4
 
-// func pickAVX2(sums []float32, x []float32, y []float32, offset float32, u float32) int
-// Requires: AVX, AVX2, BMI, FMA3
-TEXT ·pickAVX2(SB), NOSPLIT, $0-88
-	VBROADCASTSS offset+72(FP), Y0
-	VXORPS       Y1, Y1, Y1
-	XORQ         AX, AX
-	MOVQ         sums_base+0(FP), CX
-	MOVQ         x_base+24(FP), DX
-	MOVQ         y_base+48(FP), BX
-	MOVQ         sums_len+8(FP), SI
-
-loop52:
-	CMPQ        SI, $0x00000008
-	JL          rest53
-	VMOVUPS     (DX)(AX*4), Y2
-	VADDPS      Y0, Y2, Y2
-	VMOVUPS     (BX)(AX*4), Y3
-	VFMADD231PS Y2, Y3, Y1
-	VMOVUPS     Y1, (CX)(AX*4)
-	ADDQ        $0x00000008, AX
-	SUBQ        $0x00000008, SI
-	JMP         loop52
-
-rest53:
-	TESTQ       SI, SI
-	JZ          done54
-	LEAQ        windowAVX2<>+32(SB), DI
-	NEGQ        SI
-	VMOVUPS     (DI)(SI*4), Y2
-	VMASKMOVPS  (DX)(AX*4), Y2, Y3
-	VADDPS      Y0, Y3, Y0
-	VMASKMOVPS  (BX)(AX*4), Y2, Y3
-	VFMADD231PS Y0, Y3, Y1
-	VMASKMOVPS  Y1, Y2, (CX)(AX*4)
-
-done54:
-	VMOVUPS      source1AVX2<>+0(SB), Y0
-	VMOVUPS      keep1AVX2<>+0(SB), Y2
-	VMOVUPS      source2AVX2<>+0(SB), Y3
-	VMOVUPS      keep2AVX2<>+0(SB), Y4
-	VMOVUPS      source4AVX2<>+0(SB), Y5
-	VMOVUPS      keep4AVX2<>+0(SB), Y6
-	VPERMPS      Y1, Y0, Y0
-	VANDPS       Y2, Y0, Y0
-	VADDPS       Y0, Y1, Y0
-	VPERMPS      Y0, Y3, Y2
-	VANDPS       Y4, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VPERMPS      Y0, Y5, Y2
-	VANDPS       Y6, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VBROADCASTSS x00000007AVX2<>+0(SB), Y2
-	VPERMPS      Y0, Y2, Y2
-	VBROADCASTSS u+76(FP), Y3
-	VMULPS       Y3, Y2, Y2
-	VCMPPS       $0x1e, Y2, Y0, Y3
-	VMOVMSKPS    Y3, AX
-	ORQ          $0x00000080, AX
-	TZCNTQ       AX, AX
-	MOVQ         sums_len+8(FP), CX
-	VSUBPS       Y1, Y0, Y0
-	VSUBPS       Y0, Y2, Y0
-	XORQ         DX, DX
-	XORQ         BX, BX
-	MOVQ         sums_base+0(FP), SI
-	MOVQ         sums_len+8(FP), DI
-
-loop55:
-	CMPQ      DI, $0x00000008
-	JL        rest56
-	VMOVUPS   (SI)(BX*4), Y1
-	VCMPPS    $0x1e, Y0, Y1, Y1
-	VMOVMSKPS Y1, R8
-	BTQ       AX, R8
-	ADCQ      $0x00, DX
-	ADDQ      $0x00000008, BX
-	SUBQ      $0x00000008, DI
-	JMP       loop55
-
-rest56:
-	TESTQ      DI, DI
-	JZ         done57
-	LEAQ       windowAVX2<>+32(SB), R8
-	NEGQ       DI
-	VMOVUPS    (R8)(DI*4), Y1
-	VMASKMOVPS (SI)(BX*4), Y1, Y1
-	VCMPPS     $0x1e, Y0, Y1, Y0
-	VMOVMSKPS  Y0, BX
-	BTQ        AX, BX
-	ADCQ       $0x00, DX
-
-done57:
-	CMPQ   DX, $0x01
-	ADCQ   $0x00, DX
-	IMUL3Q $0x08, DX, DX
-	ADDQ   AX, CX
-	SUBQ   DX, CX
-	MOVQ   CX, ret+80(FP)
-	VZEROUPPER
-	RET
-
-// func countBelowAVX2(x []float32, bound float32) int
-// Requires: AVX, POPCNT
-TEXT ·countBelowAVX2(SB), NOSPLIT, $0-40
-	VBROADCASTSS bound+24(FP), Y0
-	MOVQ         x_len+8(FP), AX
-	XORQ         CX, CX
-	MOVQ         x_base+0(FP), DX
-	MOVQ         x_len+8(FP), BX
-
-loop58:
-	CMPQ      BX, $0x00000008
-	JL        rest59
-	VMOVUPS   (DX)(CX*4), Y1
-	VCMPPS    $0x1d, Y0, Y1, Y1
-	VMOVMSKPS Y1, SI
-	POPCNTQ   SI, SI
-	SUBQ      SI, AX
-	ADDQ      $0x00000008, CX
-	SUBQ      $0x00000008, BX
-	JMP       loop58
-
-rest59:
-	TESTQ      BX, BX
-	JZ         done60
-	LEAQ       windowAVX2<>+32(SB), SI
-	NEGQ       BX
-	VMOVUPS    (SI)(BX*4), Y1
-	VMASKMOVPS (DX)(CX*4), Y1, Y1
-	VCMPPS     $0x1d, Y0, Y1, Y0
-	VMOVMSKPS  Y0, CX
-	POPCNTQ    CX, CX
-	SUBQ       CX, AX
-
-done60:
-	MOVQ AX, ret+32(FP)
-	VZEROUPPER
-	RET
-
 // func firstAtLeastAVX2(x []float32, floor float32) int
 // Requires: AVX, CMOV
 TEXT ·firstAtLeastAVX2(SB), NOSPLIT, $0-40
@@ -4255,22 +4037,22 @@ TEXT ·firstAtLeastAVX2(SB), NOSPLIT, $0-40
 	MOVQ         x_base+0(FP), BX
 	MOVQ         x_len+8(FP), SI
 
-loop62:
+loop56:
 	CMPQ      SI, $0x00000008
-	JL        rest63
+	JL        rest57
 	VMOVUPS   (BX)(DX*4), Y1
 	VCMPPS    $0x1d, Y0, Y1, Y1
 	VMOVMSKPS Y1, AX
 	MOVQ      DX, CX
 	TESTL     AX, AX
-	JNZ       found61
+	JNZ       found55
 	ADDQ      $0x00000008, DX
 	SUBQ      $0x00000008, SI
-	JMP       loop62
+	JMP       loop56
 
-rest63:
+rest57:
 	TESTQ      SI, SI
-	JZ         done64
+	JZ         done58
 	LEAQ       windowAVX2<>+32(SB), AX
 	MOVQ       SI, CX
 	NEGQ       CX
@@ -4280,13 +4062,13 @@ rest63:
 	VMOVMSKPS  Y0, AX
 	MOVQ       DX, CX
 	TESTL      AX, AX
-	JNZ        found61
+	JNZ        found55
 
-done64:
+done58:
 	MOVQ $-1, AX
 	MOVQ x_len+8(FP), CX
 
-found61:
+found55:
 	BSFL    AX, AX
 	ADDQ    AX, CX
 	MOVQ    x_len+8(FP), AX
@@ -4313,9 +4095,9 @@ TEXT ·adamAVX2(SB), NOSPLIT, $0-116
 	MOVQ         v_base+72(FP), SI
 	MOVQ         w_len+8(FP), DI
 
-loop65:
+loop59:
 	CMPQ        DI, $0x00000008
-	JL          rest66
+	JL          rest60
 	VMOVUPS     (CX)(AX*4), Y7
 	VMOVUPS     (DX)(AX*4), Y8
 	VMULPS      Y7, Y1, Y9
@@ -4341,11 +4123,11 @@ loop65:
 	VMOVUPS     Y5, (DX)(AX*4)
 	ADDQ        $0x00000008, AX
 	SUBQ        $0x00000008, DI
-	JMP         loop65
+	JMP         loop59
 
-rest66:
+rest60:
 	TESTQ       DI, DI
-	JZ          done67
+	JZ          done61
 	LEAQ        windowAVX2<>+32(SB), R8
 	NEGQ        DI
 	VMOVUPS     (R8)(DI*4), Y7
@@ -4373,7 +4155,7 @@ rest66:
 	VMASKMOVPS  Y6, Y7, (SI)(AX*4)
 	VMASKMOVPS  Y5, Y7, (DX)(AX*4)
 
-done67:
+done61:
 	VZEROUPPER
 	RET
 
@@ -4388,19 +4170,19 @@ TEXT ·sqrtAVX2(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 
-loop68:
+loop62:
 	CMPQ    BX, $0x00000008
-	JL      rest69
+	JL      rest63
 	VMOVUPS (DX)(AX*4), Y0
 	VSQRTPS Y0, Y0
 	VMOVUPS Y0, (CX)(AX*4)
 	ADDQ    $0x00000008, AX
 	SUBQ    $0x00000008, BX
-	JMP     loop68
+	JMP     loop62
 
-rest69:
+rest63:
 	TESTQ      BX, BX
-	JZ         done70
+	JZ         done64
 	LEAQ       windowAVX2<>+32(SB), SI
 	NEGQ       BX
 	VMOVUPS    (SI)(BX*4), Y0
@@ -4408,7 +4190,7 @@ rest69:
 	VSQRTPS    Y1, Y1
 	VMASKMOVPS Y1, Y0, (CX)(AX*4)
 
-done70:
+done64:
 	VZEROUPPER
 	RET
 
@@ -4420,9 +4202,9 @@ TEXT ·expAVX2(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 
-loop71:
+loop65:
 	CMPQ         BX, $0x00000008
-	JL           rest72
+	JL           rest66
 	VMOVUPS      (DX)(AX*4), Y0
 	VBROADCASTSS xc2a00000AVX2<>+0(SB), Y1
 	VMAXPS       Y0, Y1, Y0
@@ -4456,11 +4238,11 @@ loop71:
 	VMOVUPS      Y0, (CX)(AX*4)
 	ADDQ         $0x00000008, AX
 	SUBQ         $0x00000008, BX
-	JMP          loop71
+	JMP          loop65
 
-rest72:
+rest66:
 	TESTQ        BX, BX
-	JZ           done73
+	JZ           done67
 	LEAQ         windowAVX2<>+32(SB), SI
 	NEGQ         BX
 	VMOVUPS      (SI)(BX*4), Y0
@@ -4496,7 +4278,7 @@ rest72:
 	VPADDD       Y1, Y3, Y1
 	VMASKMOVPS   Y1, Y0, (CX)(AX*4)
 
-done73:
+done67:
 	VZEROUPPER
 	RET
 
@@ -4538,9 +4320,9 @@ TEXT ·logAVX2(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 
-loop74:
+loop68:
 	CMPQ         BX, $0x00000008
-	JL           rest75
+	JL           rest69
 	VMOVUPS      (DX)(AX*4), Y0
 	VBROADCASTSS x3f3504f3AVX2<>+0(SB), Y1
 	VBROADCASTSS x3f800000AVX2<>+0(SB), Y2
@@ -4572,11 +4354,11 @@ loop74:
 	VMOVUPS      Y0, (CX)(AX*4)
 	ADDQ         $0x00000008, AX
 	SUBQ         $0x00000008, BX
-	JMP          loop74
+	JMP          loop68
 
-rest75:
+rest69:
 	TESTQ        BX, BX
-	JZ           done76
+	JZ           done70
 	LEAQ         windowAVX2<>+32(SB), SI
 	NEGQ         BX
 	VMOVUPS      (SI)(BX*4), Y0
@@ -4610,7 +4392,7 @@ rest75:
 	VADDPS       Y1, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (CX)(AX*4)
 
-done76:
+done70:
 	VZEROUPPER
 	RET
 
@@ -4646,9 +4428,9 @@ TEXT ·sigmoidAVX2(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 
-loop77:
+loop71:
 	CMPQ         BX, $0x00000008
-	JL           rest78
+	JL           rest72
 	VMOVUPS      (DX)(AX*4), Y0
 	VBROADCASTSS x80000000AVX2<>+0(SB), Y1
 	VXORPS       Y1, Y0, Y0
@@ -4687,11 +4469,11 @@ loop77:
 	VMOVUPS      Y0, (CX)(AX*4)
 	ADDQ         $0x00000008, AX
 	SUBQ         $0x00000008, BX
-	JMP          loop77
+	JMP          loop71
 
-rest78:
+rest72:
 	TESTQ        BX, BX
-	JZ           done79
+	JZ           done73
 	LEAQ         windowAVX2<>+32(SB), SI
 	NEGQ         BX
 	VMOVUPS      (SI)(BX*4), Y0
@@ -4732,7 +4514,7 @@ rest78:
 	VDIVPS       Y1, Y2, Y1
 	VMASKMOVPS   Y1, Y0, (CX)(AX*4)
 
-done79:
+done73:
 	VZEROUPPER
 	RET
 
@@ -4747,9 +4529,9 @@ TEXT ·softplusAVX2(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 
-loop80:
+loop74:
 	CMPQ         BX, $0x00000008
-	JL           rest81
+	JL           rest75
 	VMOVUPS      (DX)(AX*4), Y0
 	VBROADCASTSS x80000000AVX2<>+0(SB), Y1
 	VORPS        Y1, Y0, Y1
@@ -4806,11 +4588,11 @@ loop80:
 	VMOVUPS      Y0, (CX)(AX*4)
 	ADDQ         $0x00000008, AX
 	SUBQ         $0x00000008, BX
-	JMP          loop80
+	JMP          loop74
 
-rest81:
+rest75:
 	TESTQ        BX, BX
-	JZ           done82
+	JZ           done76
 	LEAQ         windowAVX2<>+32(SB), SI
 	NEGQ         BX
 	VMOVUPS      (SI)(BX*4), Y0
@@ -4869,7 +4651,7 @@ rest81:
 	VADDPS       Y2, Y1, Y1
 	VMASKMOVPS   Y1, Y0, (CX)(AX*4)
 
-done82:
+done76:
 	VZEROUPPER
 	RET
 
@@ -4887,20 +4669,20 @@ TEXT ·reluAVX2(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 
-loop83:
+loop77:
 	CMPQ    BX, $0x00000008
-	JL      rest84
+	JL      rest78
 	VMOVUPS (DX)(AX*4), Y0
 	VXORPS  Y1, Y1, Y1
 	VMAXPS  Y0, Y1, Y0
 	VMOVUPS Y0, (CX)(AX*4)
 	ADDQ    $0x00000008, AX
 	SUBQ    $0x00000008, BX
-	JMP     loop83
+	JMP     loop77
 
-rest84:
+rest78:
 	TESTQ      BX, BX
-	JZ         done85
+	JZ         done79
 	LEAQ       windowAVX2<>+32(SB), SI
 	NEGQ       BX
 	VMOVUPS    (SI)(BX*4), Y0
@@ -4909,7 +4691,7 @@ rest84:
 	VMAXPS     Y1, Y2, Y1
 	VMASKMOVPS Y1, Y0, (CX)(AX*4)
 
-done85:
+done79:
 	VZEROUPPER
 	RET
 
@@ -4921,9 +4703,9 @@ TEXT ·tanhAVX2(SB), NOSPLIT, $0-48
 	MOVQ x_base+24(FP), DX
 	MOVQ out_len+8(FP), BX
 
-loop86:
+loop80:
 	CMPQ         BX, $0x00000008
-	JL           rest87
+	JL           rest81
 	VMOVUPS      (DX)(AX*4), Y0
 	VADDPS       Y0, Y0, Y0
 	VBROADCASTSS x80000000AVX2<>+0(SB), Y1
@@ -4966,11 +4748,11 @@ loop86:
 	VMOVUPS      Y1, (CX)(AX*4)
 	ADDQ         $0x00000008, AX
 	SUBQ         $0x00000008, BX
-	JMP          loop86
+	JMP          loop80
 
-rest87:
+rest81:
 	TESTQ        BX, BX
-	JZ           done88
+	JZ           done82
 	LEAQ         windowAVX2<>+32(SB), SI
 	NEGQ         BX
 	VMOVUPS      (SI)(BX*4), Y0
@@ -5015,7 +4797,7 @@ rest87:
 	VFMADD213PS  Y3, Y1, Y2
 	VMASKMOVPS   Y2, Y0, (CX)(AX*4)
 
-done88:
+done82:
 	VZEROUPPER
 	RET
 
@@ -5032,9 +4814,9 @@ TEXT ·uniformAVX2(SB), NOSPLIT, $0-32
 	MOVQ         out_base+0(FP), CX
 	MOVQ         out_len+8(FP), DX
 
-loop89:
+loop83:
 	CMPQ         DX, $0x00000008
-	JL           rest90
+	JL           rest84
 	VPSRLD       $0x10, Y0, Y2
 	VXORPS       Y2, Y0, Y2
 	VBROADCASTSS x85ebca6bAVX2<>+0(SB), Y3
@@ -5066,11 +4848,11 @@ loop89:
 	VPADDD       Y2, Y0, Y0
 	ADDQ         $0x00000008, AX
 	SUBQ         $0x00000008, DX
-	JMP          loop89
+	JMP          loop83
 
-rest90:
+rest84:
 	TESTQ        DX, DX
-	JZ           done91
+	JZ           done85
 	LEAQ         windowAVX2<>+32(SB), BX
 	NEGQ         DX
 	VMOVUPS      (BX)(DX*4), Y2
@@ -5104,7 +4886,7 @@ rest90:
 	VBROADCASTSS x00000008AVX2<>+0(SB), Y1
 	VPADDD       Y1, Y0, Y0
 
-done91:
+done85:
 	VZEROUPPER
 	RET
 
@@ -5143,9 +4925,9 @@ TEXT ·normalAVX2(SB), NOSPLIT, $0-32
 	MOVQ         out_base+0(FP), CX
 	MOVQ         out_len+8(FP), DX
 
-loop92:
+loop86:
 	CMPQ         DX, $0x00000008
-	JL           rest93
+	JL           rest87
 	VPSRLD       $0x10, Y0, Y2
 	VXORPS       Y2, Y0, Y2
 	VBROADCASTSS x85ebca6bAVX2<>+0(SB), Y3
@@ -5252,11 +5034,11 @@ loop92:
 	VPADDD       Y2, Y0, Y0
 	ADDQ         $0x00000008, AX
 	SUBQ         $0x00000008, DX
-	JMP          loop92
+	JMP          loop86
 
-rest93:
+rest87:
 	TESTQ        DX, DX
-	JZ           done94
+	JZ           done88
 	LEAQ         windowAVX2<>+32(SB), BX
 	NEGQ         DX
 	VMOVUPS      (BX)(DX*4), Y2
@@ -5365,7 +5147,7 @@ rest93:
 	VBROADCASTSS x00000008AVX2<>+0(SB), Y1
 	VPADDD       Y1, Y0, Y0
 
-done94:
+done88:
 	VZEROUPPER
 	RET
 
@@ -5398,15 +5180,15 @@ TEXT ·prefetchAVX2(SB), NOSPLIT, $0-24
 	ADDQ  $0x0f, CX
 	SHRQ  $0x04, CX
 	TESTQ CX, CX
-	JZ    repeated96
+	JZ    repeated90
 
-repeat95:
+repeat89:
 	PREFETCHT1 (AX)
 	ADDQ       $0x40, AX
 	DECQ       CX
-	JNZ        repeat95
+	JNZ        repeat89
 
-repeated96:
+repeated90:
 	RET
 
 // func prefetchToWriteAVX2(x []float32)
@@ -5416,16 +5198,16 @@ TEXT ·prefetchToWriteAVX2(SB), NOSPLIT, $0-24
 	ADDQ  $0x0f, DX
 	SHRQ  $0x04, DX
 	TESTQ DX, DX
-	JZ    repeated98
+	JZ    repeated92
 
-repeat97:
+repeat91:
 	LEAQ (CX), AX
 	LONG $0x90080d0f
 	ADDQ $0x40, CX
 	DECQ DX
-	JNZ  repeat97
+	JNZ  repeat91
 
-repeated98:
+repeated92:
 	RET
 
 // func addRowsAVX2(out []float32, matrix []float32, rows []int32, weights []float32)
@@ -5437,9 +5219,9 @@ TEXT ·addRowsAVX2(SB), NOSPLIT, $0-96
 	MOVQ out_base+0(FP), BX
 	MOVQ out_len+8(FP), SI
 
-loop99:
+loop93:
 	CMPQ    SI, $0x00000020
-	JL      rest100
+	JL      rest94
 	VMOVUPS (BX)(DX*4), Y0
 	VMOVUPS 32(BX)(DX*4), Y1
 	VMOVUPS 64(BX)(DX*4), Y2
@@ -5448,9 +5230,9 @@ loop99:
 	MOVQ    weights_base+72(FP), R8
 	MOVQ    rows_len+56(FP), R9
 	TESTQ   R9, R9
-	JZ      repeated102
+	JZ      repeated96
 
-repeat101:
+repeat95:
 	MOVLQSX      (DI), R10
 	IMULQ        AX, R10
 	ADDQ         DX, R10
@@ -5466,29 +5248,29 @@ repeat101:
 	ADDQ         $0x04, DI
 	ADDQ         $0x04, R8
 	DECQ         R9
-	JNZ          repeat101
+	JNZ          repeat95
 
-repeated102:
+repeated96:
 	VMOVUPS Y0, (BX)(DX*4)
 	VMOVUPS Y1, 32(BX)(DX*4)
 	VMOVUPS Y2, 64(BX)(DX*4)
 	VMOVUPS Y3, 96(BX)(DX*4)
 	ADDQ    $0x00000020, DX
 	SUBQ    $0x00000020, SI
-	JMP     loop99
+	JMP     loop93
 
-rest100:
-loop103:
+rest94:
+loop97:
 	CMPQ    SI, $0x00000008
-	JL      rest104
+	JL      rest98
 	VMOVUPS (BX)(DX*4), Y0
 	MOVQ    rows_base+48(FP), DI
 	MOVQ    weights_base+72(FP), R8
 	MOVQ    rows_len+56(FP), R9
 	TESTQ   R9, R9
-	JZ      repeated106
+	JZ      repeated100
 
-repeat105:
+repeat99:
 	MOVLQSX      (DI), R10
 	IMULQ        AX, R10
 	ADDQ         DX, R10
@@ -5498,17 +5280,17 @@ repeat105:
 	ADDQ         $0x04, DI
 	ADDQ         $0x04, R8
 	DECQ         R9
-	JNZ          repeat105
+	JNZ          repeat99
 
-repeated106:
+repeated100:
 	VMOVUPS Y0, (BX)(DX*4)
 	ADDQ    $0x00000008, DX
 	SUBQ    $0x00000008, SI
-	JMP     loop103
+	JMP     loop97
 
-rest104:
+rest98:
 	TESTQ      SI, SI
-	JZ         done107
+	JZ         done101
 	LEAQ       windowAVX2<>+32(SB), DI
 	NEGQ       SI
 	VMOVUPS    (DI)(SI*4), Y0
@@ -5517,9 +5299,9 @@ rest104:
 	MOVQ       weights_base+72(FP), DI
 	MOVQ       rows_len+56(FP), R8
 	TESTQ      R8, R8
-	JZ         repeated109
+	JZ         repeated103
 
-repeat108:
+repeat102:
 	MOVLQSX      (SI), R9
 	IMULQ        AX, R9
 	ADDQ         DX, R9
@@ -5529,12 +5311,12 @@ repeat108:
 	ADDQ         $0x04, SI
 	ADDQ         $0x04, DI
 	DECQ         R8
-	JNZ          repeat108
+	JNZ          repeat102
 
-repeated109:
+repeated103:
 	VMASKMOVPS Y1, Y0, (BX)(DX*4)
 
-done107:
+done101:
 	VZEROUPPER
 	RET
 
@@ -5543,7 +5325,7 @@ done107:
 TEXT ·tileAVX2(SB), NOSPLIT, $0-129
 	MOVQ    cols+112(FP), AX
 	CMPQ    AX, $0x00000008
-	JG      wider110
+	JG      wider104
 	SUBQ    $0x00000000, AX
 	LEAQ    windowAVX2<>+32(SB), CX
 	NEGQ    AX
@@ -5581,9 +5363,9 @@ TEXT ·tileAVX2(SB), NOSPLIT, $0-129
 	SHLQ    $0x02, R11
 	MOVQ    depth+120(FP), R12
 	TESTQ   R12, R12
-	JZ      repeated112
+	JZ      repeated106
 
-repeat111:
+repeat105:
 	VMASKMOVPS   (R10), Y0, Y7
 	VBROADCASTSS (DX)(AX*1), Y8
 	VFMADD231PS  Y7, Y8, Y1
@@ -5600,82 +5382,82 @@ repeat111:
 	ADDQ         R9, AX
 	ADDQ         R11, R10
 	DECQ         R12
-	JNZ          repeat111
+	JNZ          repeat105
 
-repeated112:
+repeated106:
 	MOVQ       c_base+0(FP), AX
 	MOVQ       cRow+24(FP), CX
 	SHLQ       $0x02, CX
 	MOVB       add+128(FP), DL
 	MOVQ       rows+104(FP), BX
 	TESTB      DL, DL
-	JZ         store114
+	JZ         store108
 	VMASKMOVPS (AX), Y0, Y7
 	VADDPS     Y7, Y1, Y1
 
-store114:
+store108:
 	VMASKMOVPS Y1, Y0, (AX)
 	ADDQ       CX, AX
 	DECQ       BX
-	JZ         stored113
+	JZ         stored107
 	TESTB      DL, DL
-	JZ         store115
+	JZ         store109
 	VMASKMOVPS (AX), Y0, Y1
 	VADDPS     Y1, Y2, Y2
 
-store115:
+store109:
 	VMASKMOVPS Y2, Y0, (AX)
 	ADDQ       CX, AX
 	DECQ       BX
-	JZ         stored113
+	JZ         stored107
 	TESTB      DL, DL
-	JZ         store116
+	JZ         store110
 	VMASKMOVPS (AX), Y0, Y1
 	VADDPS     Y1, Y3, Y3
 
-store116:
+store110:
 	VMASKMOVPS Y3, Y0, (AX)
 	ADDQ       CX, AX
 	DECQ       BX
-	JZ         stored113
+	JZ         stored107
 	TESTB      DL, DL
-	JZ         store117
+	JZ         store111
 	VMASKMOVPS (AX), Y0, Y1
 	VADDPS     Y1, Y4, Y4
 
-store117:
+store111:
 	VMASKMOVPS Y4, Y0, (AX)
 	ADDQ       CX, AX
 	DECQ       BX
-	JZ         stored113
+	JZ         stored107
 	TESTB      DL, DL
-	JZ         store118
+	JZ         store112
 	VMASKMOVPS (AX), Y0, Y1
 	VADDPS     Y1, Y5, Y5
 
-store118:
+store112:
 	VMASKMOVPS Y5, Y0, (AX)
 	ADDQ       CX, AX
 	DECQ       BX
-	JZ         stored113
+	JZ         stored107
 	TESTB      DL, DL
-	JZ         store119
+	JZ         store113
 	VMASKMOVPS (AX), Y0, Y1
 	VADDPS     Y1, Y6, Y6
 
-store119:
+store113:
 	VMASKMOVPS Y6, Y0, (AX)
 	ADDQ       CX, AX
 	DECQ       BX
-	JZ         stored113
+	JZ         stored107
 
-stored113:
+stored107:
 	VZEROUPPER
 	RET
 
-wider110:
+wider104:
 	CMPQ    AX, $0x0000000f
-	JG      wider120
+	JG      wider114
 	SUBQ    $0x00000008, AX
 	LEAQ    windowAVX2<>+32(SB), CX
 	NEGQ    AX
@@ -5719,9 +5501,9 @@ wider110:
 	SHLQ    $0x02, R11
 	MOVQ    depth+120(FP), R12
 	TESTQ   R12, R12
-	JZ      repeated122
+	JZ      repeated116
 
-repeat121:
+repeat115:
 	VMOVUPS      (R10), Y13
 	VMASKMOVPS   32(R10), Y0, Y14
 	VBROADCASTSS (DX)(AX*1), Y15
@@ -5745,98 +5527,98 @@ repeat121:
 	ADDQ         R9, AX
 	ADDQ         R11, R10
 	DECQ         R12
-	JNZ          repeat121
+	JNZ          repeat115
 
-repeated122:
+repeated116:
 	MOVQ       c_base+0(FP), AX
 	MOVQ       cRow+24(FP), CX
 	SHLQ       $0x02, CX
 	MOVB       add+128(FP), DL
 	MOVQ       rows+104(FP), BX
 	TESTB      DL, DL
-	JZ         store124
+	JZ         store118
 	VMOVUPS    (AX), Y13
 	VADDPS     Y13, Y1, Y1
 	VMASKMOVPS 32(AX), Y0, Y13
 	VADDPS     Y13, Y2, Y2
 
-store124:
+store118:
 	VMOVUPS    Y1, (AX)
 	VMASKMOVPS Y2, Y0, 32(AX)
 	ADDQ       CX, AX
 	DECQ       BX
-	JZ         stored123
+	JZ         stored117
 	TESTB      DL, DL
-	JZ         store125
+	JZ         store119
 	VMOVUPS    (AX), Y1
 	VADDPS     Y1, Y3, Y3
 	VMASKMOVPS 32(AX), Y0, Y1
 	VADDPS     Y1, Y4, Y4
 
-store125:
+store119:
 	VMOVUPS    Y3, (AX)
 	VMASKMOVPS Y4, Y0, 32(AX)
 	ADDQ       CX, AX
 	DECQ       BX
-	JZ         stored123
+	JZ         stored117
 	TESTB      DL, DL
-	JZ         store126
+	JZ         store120
 	VMOVUPS    (AX), Y1
 	VADDPS     Y1, Y5, Y5
 	VMASKMOVPS 32(AX), Y0, Y1
 	VADDPS     Y1, Y6, Y6
 
-store126:
+store120:
 	VMOVUPS    Y5, (AX)
 	VMASKMOVPS Y6, Y0, 32(AX)
 	ADDQ       CX, AX
 	DECQ       BX
-	JZ         stored123
+	JZ         stored117
 	TESTB      DL, DL
-	JZ         store127
+	JZ         store121
 	VMOVUPS    (AX), Y1
 	VADDPS     Y1, Y7, Y7
 	VMASKMOVPS 32(AX), Y0, Y1
 	VADDPS     Y1, Y8, Y8
 
-store127:
+store121:
 	VMOVUPS    Y7, (AX)
 	VMASKMOVPS Y8, Y0, 32(AX)
 	ADDQ       CX, AX
 	DECQ       BX
-	JZ         stored123
+	JZ         stored117
 	TESTB      DL, DL
-	JZ         store128
+	JZ         store122
 	VMOVUPS    (AX), Y1
 	VADDPS     Y1, Y9, Y9
 	VMASKMOVPS 32(AX), Y0, Y1
 	VADDPS     Y1, Y10, Y10
 
-store128:
+store122:
 	VMOVUPS    Y9, (AX)
 	VMASKMOVPS Y10, Y0, 32(AX)
 	ADDQ       CX, AX
 	DECQ       BX
-	JZ         stored123
+	JZ         stored117
 	TESTB      DL, DL
-	JZ         store129
+	JZ         store123
 	VMOVUPS    (AX), Y1
 	VADDPS     Y1, Y11, Y11
 	VMASKMOVPS 32(AX), Y0, Y1
 	VADDPS     Y1, Y12, Y12
 
-store129:
+store123:
 	VMOVUPS    Y11, (AX)
 	VMASKMOVPS Y12, Y0, 32(AX)
 	ADDQ       CX, AX
 	DECQ       BX
-	JZ         stored123
+	JZ         stored117
 
-stored123:
+stored117:
 	VZEROUPPER
 	RET
 
-wider120:
+wider114:
 	MOVQ    rows+104(FP), AX
 	MOVQ    aRow+56(FP), CX
 	SHLQ    $0x02, CX
@@ -5876,9 +5658,9 @@ wider120:
 	SHLQ    $0x02, R11
 	MOVQ    depth+120(FP), R12
 	TESTQ   R12, R12
-	JZ      repeated131
+	JZ      repeated125
 
-repeat130:
+repeat124:
 	VMOVUPS      (R10), Y12
 	VMOVUPS      32(R10), Y13
 	VBROADCASTSS (DX)(AX*1), Y14
@@ -5902,94 +5684,94 @@ repeat130:
 	ADDQ         R9, AX
 	ADDQ         R11, R10
 	DECQ         R12
-	JNZ          repeat130
+	JNZ          repeat124
 
-repeated131:
+repeated125:
 	MOVQ    c_base+0(FP), AX
 	MOVQ    cRow+24(FP), CX
 	SHLQ    $0x02, CX
 	MOVB    add+128(FP), DL
 	MOVQ    rows+104(FP), BX
 	TESTB   DL, DL
-	JZ      store133
+	JZ      store127
 	VMOVUPS (AX), Y12
 	VADDPS  Y12, Y0, Y0
 	VMOVUPS 32(AX), Y12
 	VADDPS  Y12, Y1, Y1
 
-store133:
+store127:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored132
+	JZ      stored126
 	TESTB   DL, DL
-	JZ      store134
+	JZ      store128
 	VMOVUPS (AX), Y0
 	VADDPS  Y0, Y2, Y2
 	VMOVUPS 32(AX), Y0
 	VADDPS  Y0, Y3, Y3
 
-store134:
+store128:
 	VMOVUPS Y2, (AX)
 	VMOVUPS Y3, 32(AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored132
+	JZ      stored126
 	TESTB   DL, DL
-	JZ      store135
+	JZ      store129
 	VMOVUPS (AX), Y0
 	VADDPS  Y0, Y4, Y4
 	VMOVUPS 32(AX), Y0
 	VADDPS  Y0, Y5, Y5
 
-store135:
+store129:
 	VMOVUPS Y4, (AX)
 	VMOVUPS Y5, 32(AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored132
+	JZ      stored126
 	TESTB   DL, DL
-	JZ      store136
+	JZ      store130
 	VMOVUPS (AX), Y0
 	VADDPS  Y0, Y6, Y6
 	VMOVUPS 32(AX), Y0
 	VADDPS  Y0, Y7, Y7
 
-store136:
+store130:
 	VMOVUPS Y6, (AX)
 	VMOVUPS Y7, 32(AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored132
+	JZ      stored126
 	TESTB   DL, DL
-	JZ      store137
+	JZ      store131
 	VMOVUPS (AX), Y0
 	VADDPS  Y0, Y8, Y8
 	VMOVUPS 32(AX), Y0
 	VADDPS  Y0, Y9, Y9
 
-store137:
+store131:
 	VMOVUPS Y8, (AX)
 	VMOVUPS Y9, 32(AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored132
+	JZ      stored126
 	TESTB   DL, DL
-	JZ      store138
+	JZ      store132
 	VMOVUPS (AX), Y0
 	VADDPS  Y0, Y10, Y10
 	VMOVUPS 32(AX), Y0
 	VADDPS  Y0, Y11, Y11
 
-store138:
+store132:
 	VMOVUPS Y10, (AX)
 	VMOVUPS Y11, 32(AX)
 	ADDQ    CX, AX
 	DECQ    BX
-	JZ      stored132
+	JZ      stored126
 
-stored132:
+stored126:
 	VZEROUPPER
 	RET
 
@@ -6002,9 +5784,9 @@ TEXT ·packAVX2(SB), NOSPLIT, $0-64
 	SHLQ  $0x02, DX
 	MOVQ  depth+56(FP), BX
 	TESTQ BX, BX
-	JZ    repeated140
+	JZ    repeated134
 
-repeat139:
+repeat133:
 	VMOVUPS (CX), Y0
 	VMOVUPS Y0, (AX)
 	VMOVUPS 32(CX), Y0
@@ -6012,9 +5794,9 @@ repeat139:
 	ADDQ    DX, CX
 	ADDQ    $0x00000040, AX
 	DECQ    BX
-	JNZ     repeat139
+	JNZ     repeat133
 
-repeated140:
+repeated134:
 	VZEROUPPER
 	RET
 
@@ -6029,9 +5811,9 @@ TEXT ·transposeStripAVX2(SB), NOSPLIT, $0-72
 	SHLQ  $0x02, BX
 	MOVQ  blocks+64(FP), SI
 	TESTQ SI, SI
-	JZ    repeated142
+	JZ    repeated136
 
-repeat141:
+repeat135:
 	MOVQ       DX, DI
 	VMOVUPS    (DI), Y0
 	ADDQ       BX, DI
@@ -6091,8 +5873,8 @@ repeat141:
 	ADDQ       CX, AX
 	ADDQ       $0x20, DX
 	DECQ       SI
-	JNZ        repeat141
+	JNZ        repeat135
 
-repeated142:
+repeated136:
 	VZEROUPPER
 	RET

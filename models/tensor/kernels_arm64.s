@@ -828,81 +828,6 @@ done48:
 	FMOVS F0, ret+24(FP)
 	RET
 
-// func runningDotNEON(out, x, y []float32)
-TEXT ·runningDotNEON(SB), NOSPLIT, $0-72
-	VMOVI $0, V0.B16
-	VMOVI $0, V1.B16
-	MOVD ZR, R0
-	MOVD out_base+0(FP), R1
-	MOVD x_base+24(FP), R2
-	MOVD y_base+48(FP), R3
-	MOVD out_len+8(FP), R4
-
-loop49:
-	CMP $4, R4
-	BLT rest50
-	ADD R0<<2, R2, R5
-	FMOVQ 0(R5), F2
-	ADD R0<<2, R3, R5
-	FMOVQ 0(R5), F3
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	VEXT $12, V2.B16, V0.B16, V3.B16
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	VEXT $8, V2.B16, V0.B16, V3.B16
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4e21d443 // fadd v3.4s, v2.4s, v1.4s
-	ADD R0<<2, R1, R5
-	FMOVQ F3, 0(R5)
-	VDUP V2.S[3], V2.S4
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	ADD $0x00000004, R0
-	SUB $0x00000004, R4
-	B loop49
-
-rest50:
-	CBZ R4, done51
-	ADD R0<<2, R2, R2
-	ADD $0, R2, R26
-	TBZ $2, R4, 3(PC)
-	FMOVQ (R26), F2
-	B 6(PC)
-	FMOVS.P 4(R26), F2
-	TBZ $1, R4, 4(PC)
-	VLD1.P 4(R26), V2.S[1]
-	TBZ $0, R4, 2(PC)
-	VLD1 (R26), V2.S[2]
-	ADD R0<<2, R3, R2
-	ADD $0, R2, R26
-	TBZ $2, R4, 3(PC)
-	FMOVQ (R26), F3
-	B 6(PC)
-	FMOVS.P 4(R26), F3
-	TBZ $1, R4, 4(PC)
-	VLD1.P 4(R26), V3.S[1]
-	TBZ $0, R4, 2(PC)
-	VLD1 (R26), V3.S[2]
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	VEXT $12, V2.B16, V0.B16, V3.B16
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	VEXT $8, V2.B16, V0.B16, V0.B16
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	WORD $0x4e21d402 // fadd v2.4s, v0.4s, v1.4s
-	ADD R0<<2, R1, R0
-	ADD $0, R0, R26
-	TBZ $2, R4, 3(PC)
-	FMOVQ F2, (R26)
-	B 6(PC)
-	FMOVS.P F2, 4(R26)
-	TBZ $1, R4, 4(PC)
-	VST1.P V2.S[1], 4(R26)
-	TBZ $0, R4, 2(PC)
-	VST1 V2.S[2], (R26)
-	VDUP V0.S[3], V0.S4
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-
-done51:
-	RET
-
 // func pickNEON(sums, x, y []float32, offset, u float32) int
 TEXT ·pickNEON(SB), NOSPLIT, $0-88
 	MOVD $0x00000003, R26
@@ -916,9 +841,9 @@ TEXT ·pickNEON(SB), NOSPLIT, $0-88
 	MOVD y_base+48(FP), R3
 	MOVD sums_len+8(FP), R4
 
-loop52:
+loop49:
 	CMP $4, R4
-	BLT rest53
+	BLT rest50
 	ADD R0<<2, R2, R5
 	FMOVQ 0(R5), F3
 	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
@@ -929,10 +854,10 @@ loop52:
 	FMOVQ F2, 0(R5)
 	ADD $0x00000004, R0
 	SUB $0x00000004, R4
-	B loop52
+	B loop49
 
-rest53:
-	CBZ R4, done54
+rest50:
+	CBZ R4, done51
 	ADD R0<<2, R2, R2
 	ADD $0, R2, R26
 	TBZ $2, R4, 3(PC)
@@ -966,7 +891,7 @@ rest53:
 	TBZ $0, R4, 2(PC)
 	VST1 V2.S[2], (R26)
 
-done54:
+done51:
 	VMOVI $0, V1.B16
 	VEXT $12, V2.B16, V1.B16, V3.B16
 	WORD $0x4e23d443 // fadd v3.4s, v2.4s, v3.4s
@@ -989,9 +914,9 @@ done54:
 	MOVD sums_base+0(FP), R1
 	MOVD sums_len+8(FP), R2
 
-loop55:
+loop52:
 	CMP $16, R2
-	BLT rest56
+	BLT rest53
 	ADD R0<<2, R1, R3
 	FMOVQ 0(R3), F3
 	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
@@ -1007,23 +932,23 @@ loop55:
 	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
 	ADD $0x00000010, R0
 	SUB $0x00000010, R2
-	B loop55
+	B loop52
 
-rest56:
+rest53:
 
-loop57:
+loop54:
 	CMP $4, R2
-	BLT rest58
+	BLT rest55
 	ADD R0<<2, R1, R3
 	FMOVQ 0(R3), F3
 	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
 	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
 	ADD $0x00000004, R0
 	SUB $0x00000004, R2
-	B loop57
+	B loop54
 
-rest58:
-	CBZ R2, done59
+rest55:
+	CBZ R2, done56
 	ADD R0<<2, R1, R0
 	ADD $0, R0, R26
 	TBZ $2, R2, 3(PC)
@@ -1037,7 +962,7 @@ rest58:
 	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
 	WORD $0x6ea18442 // sub v2.4s, v2.4s, v1.4s
 
-done59:
+done56:
 	WORD $0x6ea48c01 // cmeq v1.4s, v0.4s, v4.4s
 	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
 	VUADDLV V1.S4, V1
@@ -1052,71 +977,6 @@ done59:
 	MOVD R1, ret+80(FP)
 	RET
 
-// func countBelowNEON(x []float32, bound float32) int
-TEXT ·countBelowNEON(SB), NOSPLIT, $0-40
-	MOVD x_len+8(FP), R0
-	FMOVS bound+24(FP), F0
-	VDUP V0.S[0], V0.S4
-	VMOVI $0, V1.B16
-	MOVD ZR, R1
-	MOVD x_base+0(FP), R2
-	MOVD x_len+8(FP), R3
-
-loop60:
-	CMP $16, R3
-	BLT rest61
-	ADD R1<<2, R2, R4
-	FMOVQ 0(R4), F2
-	WORD $0x6e20e442 // fcmge v2.4s, v2.4s, v0.4s
-	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
-	FMOVQ 16(R4), F2
-	WORD $0x6e20e442 // fcmge v2.4s, v2.4s, v0.4s
-	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
-	FMOVQ 32(R4), F2
-	WORD $0x6e20e442 // fcmge v2.4s, v2.4s, v0.4s
-	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
-	FMOVQ 48(R4), F2
-	WORD $0x6e20e442 // fcmge v2.4s, v2.4s, v0.4s
-	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
-	ADD $0x00000010, R1
-	SUB $0x00000010, R3
-	B loop60
-
-rest61:
-
-loop62:
-	CMP $4, R3
-	BLT rest63
-	ADD R1<<2, R2, R4
-	FMOVQ 0(R4), F2
-	WORD $0x6e20e442 // fcmge v2.4s, v2.4s, v0.4s
-	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
-	ADD $0x00000004, R1
-	SUB $0x00000004, R3
-	B loop62
-
-rest63:
-	CBZ R3, done64
-	ADD R1<<2, R2, R1
-	ADD $0, R1, R26
-	TBZ $2, R3, 3(PC)
-	FMOVQ (R26), F2
-	B 6(PC)
-	FMOVS.P 4(R26), F2
-	TBZ $1, R3, 4(PC)
-	VLD1.P 4(R26), V2.S[1]
-	TBZ $0, R3, 2(PC)
-	VLD1 (R26), V2.S[2]
-	WORD $0x6e20e440 // fcmge v0.4s, v2.4s, v0.4s
-	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
-
-done64:
-	VUADDLV V1.S4, V0
-	FMOVD F0, R1
-	SUB R1, R0
-	MOVD R0, ret+32(FP)
-	RET
-
 // func firstAtLeastNEON(x []float32, floor float32) int
 TEXT ·firstAtLeastNEON(SB), NOSPLIT, $0-40
 	FMOVS floor+24(FP), F0
@@ -1125,9 +985,9 @@ TEXT ·firstAtLeastNEON(SB), NOSPLIT, $0-40
 	MOVD x_base+0(FP), R1
 	MOVD x_len+8(FP), R2
 
-loop67:
+loop59:
 	CMP $16, R2
-	BLT rest68
+	BLT rest60
 	ADD R0<<2, R1, R3
 	FMOVQ 0(R3), F1
 	WORD $0x6e20e421 // fcmge v1.4s, v1.4s, v0.4s
@@ -1142,28 +1002,28 @@ loop67:
 	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	VUADDLV V1.S4, V1
 	FMOVD F1, R3
-	CBNZ R3, scan65
+	CBNZ R3, scan57
 	ADD $0x00000010, R0
 	SUB $0x00000010, R2
-	B loop67
+	B loop59
 
-rest68:
+rest60:
 
-loop69:
+loop61:
 	CMP $4, R2
-	BLT rest70
+	BLT rest62
 	ADD R0<<2, R1, R3
 	FMOVQ 0(R3), F1
 	WORD $0x6e20e421 // fcmge v1.4s, v1.4s, v0.4s
 	VUADDLV V1.S4, V1
 	FMOVD F1, R3
-	CBNZ R3, scan65
+	CBNZ R3, scan57
 	ADD $0x00000004, R0
 	SUB $0x00000004, R2
-	B loop69
+	B loop61
 
-rest70:
-	CBZ R2, done71
+rest62:
+	CBZ R2, done63
 	ADD R0<<2, R1, R1
 	ADD $0, R1, R26
 	TBZ $2, R2, 3(PC)
@@ -1177,22 +1037,22 @@ rest70:
 	WORD $0x6e20e421 // fcmge v1.4s, v1.4s, v0.4s
 	VUADDLV V1.S4, V1
 	FMOVD F1, R1
-	CBNZ R1, scan65
+	CBNZ R1, scan57
 
-done71:
+done63:
 
-scan65:
+scan57:
 	MOVD x_len+8(FP), R1
 	CMP R1, R0
-	BGE found66
+	BGE found58
 	MOVD x_base+0(FP), R1
 	FMOVS (R1)(R0<<2), F1
 	FCMPS F0, F1
-	BGE found66
+	BGE found58
 	ADD $0x01, R0
-	B scan65
+	B scan57
 
-found66:
+found58:
 	MOVD R0, ret+32(FP)
 	RET
 
@@ -1218,9 +1078,9 @@ TEXT ·adamNEON(SB), NOSPLIT, $0-116
 	MOVD v_base+72(FP), R4
 	MOVD w_len+8(FP), R5
 
-loop72:
+loop64:
 	CMP $4, R5
-	BLT rest73
+	BLT rest65
 	ADD R0<<2, R1, R6
 	FMOVQ 0(R6), F7
 	ADD R0<<2, R2, R7
@@ -1247,10 +1107,10 @@ loop72:
 	FMOVQ F6, 0(R7)
 	ADD $0x00000004, R0
 	SUB $0x00000004, R5
-	B loop72
+	B loop64
 
-rest73:
-	CBZ R5, done74
+rest65:
+	CBZ R5, done66
 	ADD R0<<2, R1, R1
 	ADD $0, R1, R26
 	TBZ $2, R5, 3(PC)
@@ -1340,7 +1200,7 @@ rest73:
 	TBZ $0, R5, 2(PC)
 	VST1 V6.S[2], (R26)
 
-done74:
+done66:
 	RET
 
 // func sqrtNEON(out, x []float32)
@@ -1350,9 +1210,9 @@ TEXT ·sqrtNEON(SB), NOSPLIT, $0-48
 	MOVD x_base+24(FP), R2
 	MOVD out_len+8(FP), R3
 
-loop75:
+loop67:
 	CMP $4, R3
-	BLT rest76
+	BLT rest68
 	ADD R0<<2, R2, R4
 	FMOVQ 0(R4), F0
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
@@ -1360,10 +1220,10 @@ loop75:
 	FMOVQ F0, 0(R4)
 	ADD $0x00000004, R0
 	SUB $0x00000004, R3
-	B loop75
+	B loop67
 
-rest76:
-	CBZ R3, done77
+rest68:
+	CBZ R3, done69
 	ADD R0<<2, R2, R2
 	ADD $0, R2, R26
 	TBZ $2, R3, 3(PC)
@@ -1386,7 +1246,7 @@ rest76:
 	TBZ $0, R3, 2(PC)
 	VST1 V0.S[2], (R26)
 
-done77:
+done69:
 	RET
 
 // func expNEON(out, x []float32)
@@ -1418,9 +1278,9 @@ TEXT ·expNEON(SB), NOSPLIT, $0-48
 	MOVD x_base+24(FP), R2
 	MOVD out_len+8(FP), R3
 
-loop78:
+loop70:
 	CMP $4, R3
-	BLT rest79
+	BLT rest71
 	ADD R0<<2, R2, R4
 	FMOVQ 0(R4), F11
 	WORD $0x4e2bf40b // fmax v11.4s, v0.4s, v11.4s
@@ -1448,10 +1308,10 @@ loop78:
 	FMOVQ F11, 0(R4)
 	ADD $0x00000004, R0
 	SUB $0x00000004, R3
-	B loop78
+	B loop70
 
-rest79:
-	CBZ R3, done80
+rest71:
+	CBZ R3, done72
 	ADD R0<<2, R2, R2
 	ADD $0, R2, R26
 	TBZ $2, R3, 3(PC)
@@ -1489,7 +1349,7 @@ rest79:
 	TBZ $0, R3, 2(PC)
 	VST1 V0.S[2], (R26)
 
-done80:
+done72:
 	RET
 
 // func logNEON(out, x []float32)
@@ -1517,9 +1377,9 @@ TEXT ·logNEON(SB), NOSPLIT, $0-48
 	MOVD x_base+24(FP), R2
 	MOVD out_len+8(FP), R3
 
-loop81:
+loop73:
 	CMP $4, R3
-	BLT rest82
+	BLT rest74
 	ADD R0<<2, R2, R4
 	FMOVQ 0(R4), F9
 	WORD $0x6ea0852a // sub v10.4s, v9.4s, v0.4s
@@ -1547,10 +1407,10 @@ loop81:
 	FMOVQ F9, 0(R4)
 	ADD $0x00000004, R0
 	SUB $0x00000004, R3
-	B loop81
+	B loop73
 
-rest82:
-	CBZ R3, done83
+rest74:
+	CBZ R3, done75
 	ADD R0<<2, R2, R2
 	ADD $0, R2, R26
 	TBZ $2, R3, 3(PC)
@@ -1589,7 +1449,7 @@ rest82:
 	TBZ $0, R3, 2(PC)
 	VST1 V0.S[2], (R26)
 
-done83:
+done75:
 	RET
 
 // func sigmoidNEON(out, x []float32)
@@ -1623,9 +1483,9 @@ TEXT ·sigmoidNEON(SB), NOSPLIT, $0-48
 	MOVD x_base+24(FP), R2
 	MOVD out_len+8(FP), R3
 
-loop84:
+loop76:
 	CMP $4, R3
-	BLT rest85
+	BLT rest77
 	ADD R0<<2, R2, R4
 	FMOVQ 0(R4), F12
 	WORD $0x6e201d8c // eor v12.16b, v12.16b, v0.16b
@@ -1656,10 +1516,10 @@ loop84:
 	FMOVQ F12, 0(R4)
 	ADD $0x00000004, R0
 	SUB $0x00000004, R3
-	B loop84
+	B loop76
 
-rest85:
-	CBZ R3, done86
+rest77:
+	CBZ R3, done78
 	ADD R0<<2, R2, R2
 	ADD $0, R2, R26
 	TBZ $2, R3, 3(PC)
@@ -1701,7 +1561,7 @@ rest85:
 	TBZ $0, R3, 2(PC)
 	VST1 V0.S[2], (R26)
 
-done86:
+done78:
 	RET
 
 // func softplusNEON(out, x []float32)
@@ -1749,9 +1609,9 @@ TEXT ·softplusNEON(SB), NOSPLIT, $0-48
 	MOVD x_base+24(FP), R2
 	MOVD out_len+8(FP), R3
 
-loop87:
+loop79:
 	CMP $4, R3
-	BLT rest88
+	BLT rest80
 	ADD R0<<2, R2, R4
 	FMOVQ 0(R4), F19
 	WORD $0x4ea01e74 // orr v20.16b, v19.16b, v0.16b
@@ -1799,10 +1659,10 @@ loop87:
 	FMOVQ F19, 0(R4)
 	ADD $0x00000004, R0
 	SUB $0x00000004, R3
-	B loop87
+	B loop79
 
-rest88:
-	CBZ R3, done89
+rest80:
+	CBZ R3, done81
 	ADD R0<<2, R2, R2
 	ADD $0, R2, R26
 	TBZ $2, R3, 3(PC)
@@ -1854,7 +1714,7 @@ rest88:
 	TBZ $0, R3, 2(PC)
 	VST1 V0.S[2], (R26)
 
-done89:
+done81:
 	RET
 
 // func reluNEON(out, x []float32)
@@ -1864,9 +1724,9 @@ TEXT ·reluNEON(SB), NOSPLIT, $0-48
 	MOVD x_base+24(FP), R2
 	MOVD out_len+8(FP), R3
 
-loop90:
+loop82:
 	CMP $4, R3
-	BLT rest91
+	BLT rest83
 	ADD R0<<2, R2, R4
 	FMOVQ 0(R4), F0
 	VMOVI $0, V1.B16
@@ -1875,10 +1735,10 @@ loop90:
 	FMOVQ F0, 0(R4)
 	ADD $0x00000004, R0
 	SUB $0x00000004, R3
-	B loop90
+	B loop82
 
-rest91:
-	CBZ R3, done92
+rest83:
+	CBZ R3, done84
 	ADD R0<<2, R2, R2
 	ADD $0, R2, R26
 	TBZ $2, R3, 3(PC)
@@ -1902,7 +1762,7 @@ rest91:
 	TBZ $0, R3, 2(PC)
 	VST1 V0.S[2], (R26)
 
-done92:
+done84:
 	RET
 
 // func tanhNEON(out, x []float32)
@@ -1940,9 +1800,9 @@ TEXT ·tanhNEON(SB), NOSPLIT, $0-48
 	MOVD x_base+24(FP), R2
 	MOVD out_len+8(FP), R3
 
-loop93:
+loop85:
 	CMP $4, R3
-	BLT rest94
+	BLT rest86
 	ADD R0<<2, R2, R4
 	FMOVQ 0(R4), F14
 	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
@@ -1976,10 +1836,10 @@ loop93:
 	FMOVQ F15, 0(R4)
 	ADD $0x00000004, R0
 	SUB $0x00000004, R3
-	B loop93
+	B loop85
 
-rest94:
-	CBZ R3, done95
+rest86:
+	CBZ R3, done87
 	ADD R0<<2, R2, R2
 	ADD $0, R2, R26
 	TBZ $2, R3, 3(PC)
@@ -2023,7 +1883,7 @@ rest94:
 	TBZ $0, R3, 2(PC)
 	VST1 V13.S[2], (R26)
 
-done95:
+done87:
 	RET
 
 // func uniformNEON(out []float32, low, high uint32)
@@ -2048,9 +1908,9 @@ TEXT ·uniformNEON(SB), NOSPLIT, $0-32
 	MOVD out_base+0(FP), R1
 	MOVD out_len+8(FP), R2
 
-loop96:
+loop88:
 	CMP $4, R2
-	BLT rest97
+	BLT rest89
 	WORD $0x6f3004a7 // ushr v7.4s, v5.4s, #16
 	WORD $0x6e271ca7 // eor v7.16b, v5.16b, v7.16b
 	WORD $0x4ea09ce7 // mul v7.4s, v7.4s, v0.4s
@@ -2077,10 +1937,10 @@ loop96:
 	WORD $0x4ea484a5 // add v5.4s, v5.4s, v4.4s
 	ADD $0x00000004, R0
 	SUB $0x00000004, R2
-	B loop96
+	B loop88
 
-rest97:
-	CBZ R2, done98
+rest89:
+	CBZ R2, done90
 	WORD $0x6f3004a7 // ushr v7.4s, v5.4s, #16
 	WORD $0x6e271ca7 // eor v7.16b, v5.16b, v7.16b
 	WORD $0x4ea09ce7 // mul v7.4s, v7.4s, v0.4s
@@ -2113,7 +1973,7 @@ rest97:
 	VST1 V3.S[2], (R26)
 	WORD $0x4ea484a5 // add v5.4s, v5.4s, v4.4s
 
-done98:
+done90:
 	RET
 
 // func normalNEON(out []float32, low, high uint32)
@@ -2174,9 +2034,9 @@ TEXT ·normalNEON(SB), NOSPLIT, $0-32
 	MOVD out_base+0(FP), R1
 	MOVD out_len+8(FP), R2
 
-loop99:
+loop91:
 	CMP $4, R2
-	BLT rest100
+	BLT rest92
 	WORD $0x6f3006f9 // ushr v25.4s, v23.4s, #16
 	WORD $0x6e391ef9 // eor v25.16b, v23.16b, v25.16b
 	WORD $0x4ea09f39 // mul v25.4s, v25.4s, v0.4s
@@ -2263,10 +2123,10 @@ loop99:
 	WORD $0x4eb686f7 // add v23.4s, v23.4s, v22.4s
 	ADD $0x00000004, R0
 	SUB $0x00000004, R2
-	B loop99
+	B loop91
 
-rest100:
-	CBZ R2, done101
+rest92:
+	CBZ R2, done93
 	WORD $0x6f3006f9 // ushr v25.4s, v23.4s, #16
 	WORD $0x6e391ef9 // eor v25.16b, v23.16b, v25.16b
 	WORD $0x4ea09f39 // mul v25.4s, v25.4s, v0.4s
@@ -2349,7 +2209,7 @@ rest100:
 	VST1 V0.S[2], (R26)
 	WORD $0x4eb686f7 // add v23.4s, v23.4s, v22.4s
 
-done101:
+done93:
 	RET
 
 // func prefetchNEON(x []float32)
@@ -2358,15 +2218,15 @@ TEXT ·prefetchNEON(SB), NOSPLIT, $0-24
 	MOVD x_len+8(FP), R1
 	ADD $0x0f, R1
 	LSR $0x04, R1
-	CBZ R1, repeated103
+	CBZ R1, repeated95
 
-repeat102:
+repeat94:
 	PRFM (R0), PLDL2KEEP
 	ADD $0x40, R0
 	SUB $0x01, R1
-	CBNZ R1, repeat102
+	CBNZ R1, repeat94
 
-repeated103:
+repeated95:
 	RET
 
 // func prefetchToWriteNEON(x []float32)
@@ -2375,15 +2235,15 @@ TEXT ·prefetchToWriteNEON(SB), NOSPLIT, $0-24
 	MOVD x_len+8(FP), R1
 	ADD $0x0f, R1
 	LSR $0x04, R1
-	CBZ R1, repeated105
+	CBZ R1, repeated97
 
-repeat104:
+repeat96:
 	PRFM (R0), PSTL2KEEP
 	ADD $0x40, R0
 	SUB $0x01, R1
-	CBNZ R1, repeat104
+	CBNZ R1, repeat96
 
-repeated105:
+repeated97:
 	RET
 
 // func addRowsNEON(out, matrix []float32, rows []int32, weights []float32)
@@ -2394,9 +2254,9 @@ TEXT ·addRowsNEON(SB), NOSPLIT, $0-96
 	MOVD out_base+0(FP), R3
 	MOVD out_len+8(FP), R4
 
-loop106:
+loop98:
 	CMP $16, R4
-	BLT rest107
+	BLT rest99
 	ADD R2<<2, R3, R5
 	FMOVQ 0(R5), F0
 	FMOVQ 16(R5), F1
@@ -2405,9 +2265,9 @@ loop106:
 	MOVD rows_base+48(FP), R5
 	MOVD weights_base+72(FP), R6
 	MOVD rows_len+56(FP), R7
-	CBZ R7, repeated109
+	CBZ R7, repeated101
 
-repeat108:
+repeat100:
 	MOVW (R5), R8
 	MUL R0, R8, R8
 	ADD R2, R8
@@ -2424,9 +2284,9 @@ repeat108:
 	ADD $0x04, R5
 	ADD $0x04, R6
 	SUB $0x01, R7
-	CBNZ R7, repeat108
+	CBNZ R7, repeat100
 
-repeated109:
+repeated101:
 	ADD R2<<2, R3, R5
 	FMOVQ F0, 0(R5)
 	FMOVQ F1, 16(R5)
@@ -2434,21 +2294,21 @@ repeated109:
 	FMOVQ F3, 48(R5)
 	ADD $0x00000010, R2
 	SUB $0x00000010, R4
-	B loop106
+	B loop98
 
-rest107:
+rest99:
 
-loop110:
+loop102:
 	CMP $4, R4
-	BLT rest111
+	BLT rest103
 	ADD R2<<2, R3, R5
 	FMOVQ 0(R5), F0
 	MOVD rows_base+48(FP), R5
 	MOVD weights_base+72(FP), R6
 	MOVD rows_len+56(FP), R7
-	CBZ R7, repeated113
+	CBZ R7, repeated105
 
-repeat112:
+repeat104:
 	MOVW (R5), R8
 	MUL R0, R8, R8
 	ADD R2, R8
@@ -2459,17 +2319,17 @@ repeat112:
 	ADD $0x04, R5
 	ADD $0x04, R6
 	SUB $0x01, R7
-	CBNZ R7, repeat112
+	CBNZ R7, repeat104
 
-repeated113:
+repeated105:
 	ADD R2<<2, R3, R5
 	FMOVQ F0, 0(R5)
 	ADD $0x00000004, R2
 	SUB $0x00000004, R4
-	B loop110
+	B loop102
 
-rest111:
-	CBZ R4, done114
+rest103:
+	CBZ R4, done106
 	ADD R2<<2, R3, R5
 	ADD $0, R5, R26
 	TBZ $2, R4, 3(PC)
@@ -2483,9 +2343,9 @@ rest111:
 	MOVD rows_base+48(FP), R5
 	MOVD weights_base+72(FP), R6
 	MOVD rows_len+56(FP), R7
-	CBZ R7, repeated116
+	CBZ R7, repeated108
 
-repeat115:
+repeat107:
 	MOVW (R5), R8
 	MUL R0, R8, R8
 	ADD R2, R8
@@ -2504,9 +2364,9 @@ repeat115:
 	ADD $0x04, R5
 	ADD $0x04, R6
 	SUB $0x01, R7
-	CBNZ R7, repeat115
+	CBNZ R7, repeat107
 
-repeated116:
+repeated108:
 	ADD R2<<2, R3, R0
 	ADD $0, R0, R26
 	TBZ $2, R4, 3(PC)
@@ -2518,14 +2378,14 @@ repeated116:
 	TBZ $0, R4, 2(PC)
 	VST1 V0.S[2], (R26)
 
-done114:
+done106:
 	RET
 
 // func tileNEON(c []float32, cRow int, a []float32, aRow, aStep int, b []float32, bStep, rows, cols, depth int, add bool)
 TEXT ·tileNEON(SB), NOSPLIT, $0-129
 	MOVD cols+112(FP), R0
 	CMP $4, R0
-	BGT wider117
+	BGT wider109
 	SUB $0x00000000, R0
 	MOVD rows+104(FP), R1
 	MOVD aRow+56(FP), R2
@@ -2559,9 +2419,9 @@ TEXT ·tileNEON(SB), NOSPLIT, $0-129
 	MOVD bStep+96(FP), R10
 	LSL $0x02, R10
 	MOVD depth+120(FP), R11
-	CBZ R11, repeated119
+	CBZ R11, repeated111
 
-repeat118:
+repeat110:
 	ADD $0, R9, R26
 	TBZ $2, R0, 3(PC)
 	FMOVQ (R26), F6
@@ -2586,15 +2446,15 @@ repeat118:
 	ADD R8, R2
 	ADD R10, R9
 	SUB $0x01, R11
-	CBNZ R11, repeat118
+	CBNZ R11, repeat110
 
-repeated119:
+repeated111:
 	MOVD c_base+0(FP), R1
 	MOVD cRow+24(FP), R2
 	LSL $0x02, R2
 	MOVBU add+128(FP), R3
 	MOVD rows+104(FP), R4
-	CBZ R3, store121
+	CBZ R3, store113
 	ADD $0, R1, R26
 	TBZ $2, R0, 3(PC)
 	FMOVQ (R26), F6
@@ -2606,7 +2466,7 @@ repeated119:
 	VLD1 (R26), V6.S[2]
 	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
 
-store121:
+store113:
 	ADD $0, R1, R26
 	TBZ $2, R0, 3(PC)
 	FMOVQ F0, (R26)
@@ -2618,8 +2478,8 @@ store121:
 	VST1 V0.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored120
-	CBZ R3, store122
+	CBZ R4, stored112
+	CBZ R3, store114
 	ADD $0, R1, R26
 	TBZ $2, R0, 3(PC)
 	FMOVQ (R26), F0
@@ -2631,7 +2491,7 @@ store121:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
 
-store122:
+store114:
 	ADD $0, R1, R26
 	TBZ $2, R0, 3(PC)
 	FMOVQ F1, (R26)
@@ -2643,8 +2503,8 @@ store122:
 	VST1 V1.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored120
-	CBZ R3, store123
+	CBZ R4, stored112
+	CBZ R3, store115
 	ADD $0, R1, R26
 	TBZ $2, R0, 3(PC)
 	FMOVQ (R26), F0
@@ -2656,7 +2516,7 @@ store122:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
 
-store123:
+store115:
 	ADD $0, R1, R26
 	TBZ $2, R0, 3(PC)
 	FMOVQ F2, (R26)
@@ -2668,8 +2528,8 @@ store123:
 	VST1 V2.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored120
-	CBZ R3, store124
+	CBZ R4, stored112
+	CBZ R3, store116
 	ADD $0, R1, R26
 	TBZ $2, R0, 3(PC)
 	FMOVQ (R26), F0
@@ -2681,7 +2541,7 @@ store123:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
 
-store124:
+store116:
 	ADD $0, R1, R26
 	TBZ $2, R0, 3(PC)
 	FMOVQ F3, (R26)
@@ -2693,8 +2553,8 @@ store124:
 	VST1 V3.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored120
-	CBZ R3, store125
+	CBZ R4, stored112
+	CBZ R3, store117
 	ADD $0, R1, R26
 	TBZ $2, R0, 3(PC)
 	FMOVQ (R26), F0
@@ -2706,7 +2566,7 @@ store124:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
 
-store125:
+store117:
 	ADD $0, R1, R26
 	TBZ $2, R0, 3(PC)
 	FMOVQ F4, (R26)
@@ -2718,8 +2578,8 @@ store125:
 	VST1 V4.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored120
-	CBZ R3, store126
+	CBZ R4, stored112
+	CBZ R3, store118
 	ADD $0, R1, R26
 	TBZ $2, R0, 3(PC)
 	FMOVQ (R26), F0
@@ -2731,7 +2591,7 @@ store125:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
 
-store126:
+store118:
 	ADD $0, R1, R26
 	TBZ $2, R0, 3(PC)
 	FMOVQ F5, (R26)
@@ -2743,14 +2603,14 @@ store126:
 	VST1 V5.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored120
+	CBZ R4, stored112
 
-stored120:
+stored112:
 	RET
 
-wider117:
+wider109:
 	CMP $8, R0
-	BGT wider127
+	BGT wider119
 	SUB $0x00000004, R0
 	MOVD rows+104(FP), R1
 	MOVD aRow+56(FP), R2
@@ -2790,9 +2650,9 @@ wider117:
 	MOVD bStep+96(FP), R10
 	LSL $0x02, R10
 	MOVD depth+120(FP), R11
-	CBZ R11, repeated129
+	CBZ R11, repeated121
 
-repeat128:
+repeat120:
 	FMOVQ 0(R9), F12
 	ADD $16, R9, R26
 	TBZ $2, R0, 3(PC)
@@ -2824,15 +2684,15 @@ repeat128:
 	ADD R8, R2
 	ADD R10, R9
 	SUB $0x01, R11
-	CBNZ R11, repeat128
+	CBNZ R11, repeat120
 
-repeated129:
+repeated121:
 	MOVD c_base+0(FP), R1
 	MOVD cRow+24(FP), R2
 	LSL $0x02, R2
 	MOVBU add+128(FP), R3
 	MOVD rows+104(FP), R4
-	CBZ R3, store131
+	CBZ R3, store123
 	FMOVQ 0(R1), F12
 	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
 	ADD $16, R1, R26
@@ -2846,7 +2706,7 @@ repeated129:
 	VLD1 (R26), V12.S[2]
 	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
 
-store131:
+store123:
 	FMOVQ F0, 0(R1)
 	ADD $16, R1, R26
 	TBZ $2, R0, 3(PC)
@@ -2859,8 +2719,8 @@ store131:
 	VST1 V1.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored130
-	CBZ R3, store132
+	CBZ R4, stored122
+	CBZ R3, store124
 	FMOVQ 0(R1), F0
 	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
 	ADD $16, R1, R26
@@ -2874,7 +2734,7 @@ store131:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
 
-store132:
+store124:
 	FMOVQ F2, 0(R1)
 	ADD $16, R1, R26
 	TBZ $2, R0, 3(PC)
@@ -2887,8 +2747,8 @@ store132:
 	VST1 V3.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored130
-	CBZ R3, store133
+	CBZ R4, stored122
+	CBZ R3, store125
 	FMOVQ 0(R1), F0
 	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
 	ADD $16, R1, R26
@@ -2902,7 +2762,7 @@ store132:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
 
-store133:
+store125:
 	FMOVQ F4, 0(R1)
 	ADD $16, R1, R26
 	TBZ $2, R0, 3(PC)
@@ -2915,8 +2775,8 @@ store133:
 	VST1 V5.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored130
-	CBZ R3, store134
+	CBZ R4, stored122
+	CBZ R3, store126
 	FMOVQ 0(R1), F0
 	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
 	ADD $16, R1, R26
@@ -2930,7 +2790,7 @@ store133:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
 
-store134:
+store126:
 	FMOVQ F6, 0(R1)
 	ADD $16, R1, R26
 	TBZ $2, R0, 3(PC)
@@ -2943,8 +2803,8 @@ store134:
 	VST1 V7.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored130
-	CBZ R3, store135
+	CBZ R4, stored122
+	CBZ R3, store127
 	FMOVQ 0(R1), F0
 	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
 	ADD $16, R1, R26
@@ -2958,7 +2818,7 @@ store134:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
 
-store135:
+store127:
 	FMOVQ F8, 0(R1)
 	ADD $16, R1, R26
 	TBZ $2, R0, 3(PC)
@@ -2971,8 +2831,8 @@ store135:
 	VST1 V9.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored130
-	CBZ R3, store136
+	CBZ R4, stored122
+	CBZ R3, store128
 	FMOVQ 0(R1), F0
 	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
 	ADD $16, R1, R26
@@ -2986,7 +2846,7 @@ store135:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
 
-store136:
+store128:
 	FMOVQ F10, 0(R1)
 	ADD $16, R1, R26
 	TBZ $2, R0, 3(PC)
@@ -2999,14 +2859,14 @@ store136:
 	VST1 V11.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored130
+	CBZ R4, stored122
 
-stored130:
+stored122:
 	RET
 
-wider127:
+wider119:
 	CMP $12, R0
-	BGT wider137
+	BGT wider129
 	SUB $0x00000008, R0
 	MOVD rows+104(FP), R1
 	MOVD aRow+56(FP), R2
@@ -3052,9 +2912,9 @@ wider127:
 	MOVD bStep+96(FP), R10
 	LSL $0x02, R10
 	MOVD depth+120(FP), R11
-	CBZ R11, repeated139
+	CBZ R11, repeated131
 
-repeat138:
+repeat130:
 	FMOVQ 0(R9), F18
 	FMOVQ 16(R9), F19
 	ADD $32, R9, R26
@@ -3093,15 +2953,15 @@ repeat138:
 	ADD R8, R2
 	ADD R10, R9
 	SUB $0x01, R11
-	CBNZ R11, repeat138
+	CBNZ R11, repeat130
 
-repeated139:
+repeated131:
 	MOVD c_base+0(FP), R1
 	MOVD cRow+24(FP), R2
 	LSL $0x02, R2
 	MOVBU add+128(FP), R3
 	MOVD rows+104(FP), R4
-	CBZ R3, store141
+	CBZ R3, store133
 	FMOVQ 0(R1), F18
 	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
 	FMOVQ 16(R1), F18
@@ -3117,7 +2977,7 @@ repeated139:
 	VLD1 (R26), V18.S[2]
 	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
 
-store141:
+store133:
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	ADD $32, R1, R26
@@ -3131,8 +2991,8 @@ store141:
 	VST1 V2.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored140
-	CBZ R3, store142
+	CBZ R4, stored132
+	CBZ R3, store134
 	FMOVQ 0(R1), F0
 	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
 	FMOVQ 16(R1), F0
@@ -3148,7 +3008,7 @@ store141:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
 
-store142:
+store134:
 	FMOVQ F3, 0(R1)
 	FMOVQ F4, 16(R1)
 	ADD $32, R1, R26
@@ -3162,8 +3022,8 @@ store142:
 	VST1 V5.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored140
-	CBZ R3, store143
+	CBZ R4, stored132
+	CBZ R3, store135
 	FMOVQ 0(R1), F0
 	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
 	FMOVQ 16(R1), F0
@@ -3179,7 +3039,7 @@ store142:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
 
-store143:
+store135:
 	FMOVQ F6, 0(R1)
 	FMOVQ F7, 16(R1)
 	ADD $32, R1, R26
@@ -3193,8 +3053,8 @@ store143:
 	VST1 V8.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored140
-	CBZ R3, store144
+	CBZ R4, stored132
+	CBZ R3, store136
 	FMOVQ 0(R1), F0
 	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
 	FMOVQ 16(R1), F0
@@ -3210,7 +3070,7 @@ store143:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
 
-store144:
+store136:
 	FMOVQ F9, 0(R1)
 	FMOVQ F10, 16(R1)
 	ADD $32, R1, R26
@@ -3224,8 +3084,8 @@ store144:
 	VST1 V11.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored140
-	CBZ R3, store145
+	CBZ R4, stored132
+	CBZ R3, store137
 	FMOVQ 0(R1), F0
 	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
 	FMOVQ 16(R1), F0
@@ -3241,7 +3101,7 @@ store144:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
 
-store145:
+store137:
 	FMOVQ F12, 0(R1)
 	FMOVQ F13, 16(R1)
 	ADD $32, R1, R26
@@ -3255,8 +3115,8 @@ store145:
 	VST1 V14.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored140
-	CBZ R3, store146
+	CBZ R4, stored132
+	CBZ R3, store138
 	FMOVQ 0(R1), F0
 	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
 	FMOVQ 16(R1), F0
@@ -3272,7 +3132,7 @@ store145:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
 
-store146:
+store138:
 	FMOVQ F15, 0(R1)
 	FMOVQ F16, 16(R1)
 	ADD $32, R1, R26
@@ -3286,14 +3146,14 @@ store146:
 	VST1 V17.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored140
+	CBZ R4, stored132
 
-stored140:
+stored132:
 	RET
 
-wider137:
+wider129:
 	CMP $15, R0
-	BGT wider147
+	BGT wider139
 	SUB $0x0000000c, R0
 	MOVD rows+104(FP), R1
 	MOVD aRow+56(FP), R2
@@ -3345,9 +3205,9 @@ wider137:
 	MOVD bStep+96(FP), R10
 	LSL $0x02, R10
 	MOVD depth+120(FP), R11
-	CBZ R11, repeated149
+	CBZ R11, repeated141
 
-repeat148:
+repeat140:
 	FMOVQ 0(R9), F24
 	FMOVQ 16(R9), F25
 	FMOVQ 32(R9), F26
@@ -3393,15 +3253,15 @@ repeat148:
 	ADD R8, R2
 	ADD R10, R9
 	SUB $0x01, R11
-	CBNZ R11, repeat148
+	CBNZ R11, repeat140
 
-repeated149:
+repeated141:
 	MOVD c_base+0(FP), R1
 	MOVD cRow+24(FP), R2
 	LSL $0x02, R2
 	MOVBU add+128(FP), R3
 	MOVD rows+104(FP), R4
-	CBZ R3, store151
+	CBZ R3, store143
 	FMOVQ 0(R1), F24
 	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
 	FMOVQ 16(R1), F24
@@ -3419,7 +3279,7 @@ repeated149:
 	VLD1 (R26), V24.S[2]
 	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
 
-store151:
+store143:
 	FMOVQ F0, 0(R1)
 	FMOVQ F1, 16(R1)
 	FMOVQ F2, 32(R1)
@@ -3434,8 +3294,8 @@ store151:
 	VST1 V3.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored150
-	CBZ R3, store152
+	CBZ R4, stored142
+	CBZ R3, store144
 	FMOVQ 0(R1), F0
 	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
 	FMOVQ 16(R1), F0
@@ -3453,7 +3313,7 @@ store151:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
 
-store152:
+store144:
 	FMOVQ F4, 0(R1)
 	FMOVQ F5, 16(R1)
 	FMOVQ F6, 32(R1)
@@ -3468,8 +3328,8 @@ store152:
 	VST1 V7.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored150
-	CBZ R3, store153
+	CBZ R4, stored142
+	CBZ R3, store145
 	FMOVQ 0(R1), F0
 	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
 	FMOVQ 16(R1), F0
@@ -3487,7 +3347,7 @@ store152:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
 
-store153:
+store145:
 	FMOVQ F8, 0(R1)
 	FMOVQ F9, 16(R1)
 	FMOVQ F10, 32(R1)
@@ -3502,8 +3362,8 @@ store153:
 	VST1 V11.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored150
-	CBZ R3, store154
+	CBZ R4, stored142
+	CBZ R3, store146
 	FMOVQ 0(R1), F0
 	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
 	FMOVQ 16(R1), F0
@@ -3521,7 +3381,7 @@ store153:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
 
-store154:
+store146:
 	FMOVQ F12, 0(R1)
 	FMOVQ F13, 16(R1)
 	FMOVQ F14, 32(R1)
@@ -3536,8 +3396,8 @@ store154:
 	VST1 V15.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored150
-	CBZ R3, store155
+	CBZ R4, stored142
+	CBZ R3, store147
 	FMOVQ 0(R1), F0
 	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
 	FMOVQ 16(R1), F0
@@ -3555,7 +3415,7 @@ store154:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
 
-store155:
+store147:
 	FMOVQ F16, 0(R1)
 	FMOVQ F17, 16(R1)
 	FMOVQ F18, 32(R1)
@@ -3570,8 +3430,8 @@ store155:
 	VST1 V19.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored150
-	CBZ R3, store156
+	CBZ R4, stored142
+	CBZ R3, store148
 	FMOVQ 0(R1), F0
 	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
 	FMOVQ 16(R1), F0
@@ -3589,7 +3449,7 @@ store155:
 	VLD1 (R26), V0.S[2]
 	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
 
-store156:
+store148:
 	FMOVQ F20, 0(R1)
 	FMOVQ F21, 16(R1)
 	FMOVQ F22, 32(R1)
@@ -3604,12 +3464,12 @@ store156:
 	VST1 V23.S[2], (R26)
 	ADD R2, R1
 	SUB $0x01, R4
-	CBZ R4, stored150
+	CBZ R4, stored142
 
-stored150:
+stored142:
 	RET
 
-wider147:
+wider139:
 	MOVD rows+104(FP), R0
 	MOVD aRow+56(FP), R1
 	LSL $0x02, R1
@@ -3660,9 +3520,9 @@ wider147:
 	MOVD bStep+96(FP), R9
 	LSL $0x02, R9
 	MOVD depth+120(FP), R10
-	CBZ R10, repeated158
+	CBZ R10, repeated150
 
-repeat157:
+repeat149:
 	FMOVQ 0(R8), F24
 	FMOVQ 16(R8), F25
 	FMOVQ 32(R8), F26
@@ -3700,15 +3560,15 @@ repeat157:
 	ADD R7, R1
 	ADD R9, R8
 	SUB $0x01, R10
-	CBNZ R10, repeat157
+	CBNZ R10, repeat149
 
-repeated158:
+repeated150:
 	MOVD c_base+0(FP), R0
 	MOVD cRow+24(FP), R1
 	LSL $0x02, R1
 	MOVBU add+128(FP), R2
 	MOVD rows+104(FP), R3
-	CBZ R2, store160
+	CBZ R2, store152
 	FMOVQ 0(R0), F24
 	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
 	FMOVQ 16(R0), F24
@@ -3718,15 +3578,15 @@ repeated158:
 	FMOVQ 48(R0), F24
 	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
 
-store160:
+store152:
 	FMOVQ F0, 0(R0)
 	FMOVQ F1, 16(R0)
 	FMOVQ F2, 32(R0)
 	FMOVQ F3, 48(R0)
 	ADD R1, R0
 	SUB $0x01, R3
-	CBZ R3, stored159
-	CBZ R2, store161
+	CBZ R3, stored151
+	CBZ R2, store153
 	FMOVQ 0(R0), F0
 	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
 	FMOVQ 16(R0), F0
@@ -3736,15 +3596,15 @@ store160:
 	FMOVQ 48(R0), F0
 	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
 
-store161:
+store153:
 	FMOVQ F4, 0(R0)
 	FMOVQ F5, 16(R0)
 	FMOVQ F6, 32(R0)
 	FMOVQ F7, 48(R0)
 	ADD R1, R0
 	SUB $0x01, R3
-	CBZ R3, stored159
-	CBZ R2, store162
+	CBZ R3, stored151
+	CBZ R2, store154
 	FMOVQ 0(R0), F0
 	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
 	FMOVQ 16(R0), F0
@@ -3754,15 +3614,15 @@ store161:
 	FMOVQ 48(R0), F0
 	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
 
-store162:
+store154:
 	FMOVQ F8, 0(R0)
 	FMOVQ F9, 16(R0)
 	FMOVQ F10, 32(R0)
 	FMOVQ F11, 48(R0)
 	ADD R1, R0
 	SUB $0x01, R3
-	CBZ R3, stored159
-	CBZ R2, store163
+	CBZ R3, stored151
+	CBZ R2, store155
 	FMOVQ 0(R0), F0
 	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
 	FMOVQ 16(R0), F0
@@ -3772,15 +3632,15 @@ store162:
 	FMOVQ 48(R0), F0
 	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
 
-store163:
+store155:
 	FMOVQ F12, 0(R0)
 	FMOVQ F13, 16(R0)
 	FMOVQ F14, 32(R0)
 	FMOVQ F15, 48(R0)
 	ADD R1, R0
 	SUB $0x01, R3
-	CBZ R3, stored159
-	CBZ R2, store164
+	CBZ R3, stored151
+	CBZ R2, store156
 	FMOVQ 0(R0), F0
 	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
 	FMOVQ 16(R0), F0
@@ -3790,15 +3650,15 @@ store163:
 	FMOVQ 48(R0), F0
 	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
 
-store164:
+store156:
 	FMOVQ F16, 0(R0)
 	FMOVQ F17, 16(R0)
 	FMOVQ F18, 32(R0)
 	FMOVQ F19, 48(R0)
 	ADD R1, R0
 	SUB $0x01, R3
-	CBZ R3, stored159
-	CBZ R2, store165
+	CBZ R3, stored151
+	CBZ R2, store157
 	FMOVQ 0(R0), F0
 	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
 	FMOVQ 16(R0), F0
@@ -3808,16 +3668,16 @@ store164:
 	FMOVQ 48(R0), F0
 	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
 
-store165:
+store157:
 	FMOVQ F20, 0(R0)
 	FMOVQ F21, 16(R0)
 	FMOVQ F22, 32(R0)
 	FMOVQ F23, 48(R0)
 	ADD R1, R0
 	SUB $0x01, R3
-	CBZ R3, stored159
+	CBZ R3, stored151
 
-stored159:
+stored151:
 	RET
 
 // func packNEON(panel, b []float32, bRow, depth int)
@@ -3827,9 +3687,9 @@ TEXT ·packNEON(SB), NOSPLIT, $0-64
 	MOVD bRow+48(FP), R2
 	LSL $0x02, R2
 	MOVD depth+56(FP), R3
-	CBZ R3, repeated167
+	CBZ R3, repeated159
 
-repeat166:
+repeat158:
 	FMOVQ 0(R1), F0
 	FMOVQ F0, 0(R0)
 	FMOVQ 16(R1), F0
@@ -3841,9 +3701,9 @@ repeat166:
 	ADD R2, R1
 	ADD $0x00000040, R0
 	SUB $0x01, R3
-	CBNZ R3, repeat166
+	CBNZ R3, repeat158
 
-repeated167:
+repeated159:
 	RET
 
 // func transposeStripNEON(to []float32, toRow int, from []float32, fromRow, blocks int)
@@ -3856,9 +3716,9 @@ TEXT ·transposeStripNEON(SB), NOSPLIT, $0-72
 	LSL $0x02, R3
 	MOVD blocks+64(FP), R4
 	LSL $0x01, R4
-	CBZ R4, repeated169
+	CBZ R4, repeated161
 
-repeat168:
+repeat160:
 	MOVD R2, R5
 	FMOVQ 0(R5), F0
 	ADD R3, R5
@@ -3902,7 +3762,7 @@ repeat168:
 	ADD R1, R0
 	ADD $0x10, R2
 	SUB $0x01, R4
-	CBNZ R4, repeat168
+	CBNZ R4, repeat160
 
-repeated169:
+repeated161:
 	RET

@@ -44,7 +44,6 @@ var vectorKernels = map[string]func(k *kernelSet, out, x, y, positive []float32)
 	"div":        func(k *kernelSet, out, x, _, positive []float32) { k.div(out, x, positive) },
 	"max":        func(k *kernelSet, out, x, y, _ []float32) { k.max(out, x, y) },
 	"addProduct": func(k *kernelSet, out, x, y, _ []float32) { k.addProduct(out, x, y) },
-	"runningDot": func(k *kernelSet, out, _, _, positive []float32) { k.runningDot(out, positive, positive) },
 	"addScaled":  func(k *kernelSet, out, x, y, _ []float32) { k.addScaled(out, x, -1.5, y) },
 	"affine":     func(k *kernelSet, out, x, _, _ []float32) { k.affine(out, x, 3, -2) },
 	"mulSlope":   func(k *kernelSet, out, _, y, _ []float32) { k.mulSlope(out, y, 0.5, 1, -1) },
@@ -61,7 +60,7 @@ var vectorKernels = map[string]func(k *kernelSet, out, x, y, positive []float32)
 		k.adam(out, x, y, positive, 0.1, 0.01, 0.9, 0.99, 1e-3)
 	},
 	"reductions": func(k *kernelSet, out, x, y, _ []float32) {
-		copy(out, []float32{k.dot(x, y) / 100, k.sum(x) / 100, float32(k.countBelow(x, 1)), k.weightedSquares(x, y) / 1000, float32(k.firstAtLeast(x, 5)), float32(k.firstAtLeast(y, 0))})
+		copy(out, []float32{k.dot(x, y) / 100, k.sum(x) / 100, k.weightedSquares(x, y) / 1000, float32(k.firstAtLeast(x, 5)), float32(k.firstAtLeast(y, 0))})
 	},
 	"addRows": func(k *kernelSet, out, x, y, positive []float32) {
 		k.addRows(out, slices.Concat(x, positive, y), []int32{2, 0, 2}, []float32{0.5, -1, 0.25})

@@ -28,13 +28,6 @@ var kernelsGo = kernelSet{
 			out[i] += x[i] * y[i]
 		}
 	},
-	runningDot: func(out, x, y []float32) {
-		var sum float32
-		for i := range out {
-			sum += x[i] * y[i]
-			out[i] = sum
-		}
-	},
 	pick: func(sums, x, y []float32, offset, u float32) int {
 		var sum float32
 		for i := range sums {
@@ -87,14 +80,6 @@ var kernelsGo = kernelSet{
 	},
 	prefetch:        func([]float32) {},
 	prefetchToWrite: func([]float32) {},
-	countBelow: func(x []float32, bound float32) (count int) {
-		for _, v := range x {
-			if v < bound {
-				count++
-			}
-		}
-		return count
-	},
 	firstAtLeast: func(x []float32, floor float32) int {
 		for i, v := range x {
 			if v >= floor {

@@ -33,13 +33,7 @@ func weightedSquaresAVX512(x []float32, y []float32) float32
 func sumAVX512(x []float32) float32
 
 //go:noescape
-func runningDotAVX512(out []float32, x []float32, y []float32)
-
-//go:noescape
 func pickAVX512(sums []float32, x []float32, y []float32, offset float32, u float32) int
-
-//go:noescape
-func countBelowAVX512(x []float32, bound float32) int
 
 //go:noescape
 func firstAtLeastAVX512(x []float32, floor float32) int
@@ -123,13 +117,7 @@ func weightedSquaresAVX2(x []float32, y []float32) float32
 func sumAVX2(x []float32) float32
 
 //go:noescape
-func runningDotAVX2(out []float32, x []float32, y []float32)
-
-//go:noescape
 func pickAVX2(sums []float32, x []float32, y []float32, offset float32, u float32) int
-
-//go:noescape
-func countBelowAVX2(x []float32, bound float32) int
 
 //go:noescape
 func firstAtLeastAVX2(x []float32, floor float32) int

@@ -33,13 +33,7 @@ func weightedSquaresNEON(x, y []float32) float32
 func sumNEON(x []float32) float32
 
 //go:noescape
-func runningDotNEON(out, x, y []float32)
-
-//go:noescape
 func pickNEON(sums, x, y []float32, offset, u float32) int
-
-//go:noescape
-func countBelowNEON(x []float32, bound float32) int
 
 //go:noescape
 func firstAtLeastNEON(x []float32, floor float32) int

@@ -13,14 +13,11 @@ func Mul(out, x, y []float32) { kernels.mul(out, fit(x, len(out)), fit(y, len(ou
 // Div sets out = x/y.
 func Div(out, x, y []float32) { kernels.div(out, fit(x, len(out)), fit(y, len(out))) }
 
-// Max sets out to the larger of x and y.
+// Max sets out to the larger of x and y. A NaN in y is kept; one in x may not be.
 func Max(out, x, y []float32) { kernels.max(out, fit(x, len(out)), fit(y, len(out))) }
 
 // AddProduct adds x∘y to out.
 func AddProduct(out, x, y []float32) { kernels.addProduct(out, fit(x, len(out)), fit(y, len(out))) }
-
-// RunningDot sets out[i] to the sum of x∘y up to and including i.
-func RunningDot(out, x, y []float32) { kernels.runningDot(out, fit(x, len(out)), fit(y, len(out))) }
 
 // PickStride divides the length of the slices that Pick takes.
 const PickStride = 16
@@ -103,9 +100,6 @@ func LongSum(x []float32) (sum float64) {
 
 // FirstAtLeast returns the first i with x[i] ≥ floor, or len(x).
 func FirstAtLeast(x []float32, floor float32) int { return kernels.firstAtLeast(x, floor) }
-
-// CountBelow returns the number of elements below a positive bound. X holds no NaN.
-func CountBelow(x []float32, bound float32) int { return kernels.countBelow(x, bound) }
 
 // Prefetch hints that x will be read soon.
 func Prefetch(x []float32) { kernels.prefetch(x) }

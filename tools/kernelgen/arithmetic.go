@@ -40,11 +40,7 @@ func (s *isa) arithmeticKernels() {
 	s.begin("sum", "func(x []float32) float32")
 	s.reduce([]string{"x"}, func(at cursor, sum vector) { s.update(opAdd, sum, at.get("x")) })
 
-	s.runningDot()
 	s.pick()
-
-	s.begin("countBelow", "func(x []float32, bound float32) int")
-	s.countBelow(s)
 
 	s.begin("firstAtLeast", "func(x []float32, floor float32) int")
 	s.firstAtLeast(s)
@@ -65,28 +61,13 @@ func (s *isa) reduce(slices []string, accumulate func(at cursor, sum vector)) {
 	s.returnSum(s.add(s.add(sums[0], sums[1]), s.add(sums[2], sums[3])))
 }
 
-// lanePrefix returns a function that gives the running sums of a vector's lanes. It
-// adds the vector to itself, moved up by 1, 2, 4... lanes.
-func (s *isa) lanePrefix() func(vector) vector {
-	moves := s.laneMoves()
-	return func(sum vector) vector {
-		for _, move := range moves {
-			sum = s.add(sum, move(sum))
-		}
-		return sum
+// lanePrefix returns the running sums of a vector's lanes. It adds the vector to itself,
+// moved up by 1, 2, 4... lanes.
+func (s *isa) lanePrefix(sum vector) vector {
+	for _, move := range s.laneMoves() {
+		sum = s.add(sum, move(sum))
 	}
-}
-
-// runningDot carries each vector's last lane on to the next vector.
-func (s *isa) runningDot() {
-	s.begin("runningDot", "func(out, x, y []float32)")
-	prefix, carry, last := s.lanePrefix(), s.zero(), s.lastLane()
-	s.sweep(1, []string{"out", "x", "y"}, func(at cursor) {
-		sum := prefix(s.mul(at.get("x"), at.get("y")))
-		at.put("out", s.add(sum, carry))
-		s.update(opAdd, carry, last(sum))
-	})
-	s.end()
+	return sum
 }
 
 // pick takes the weights lane by lane, so that it sums across lanes only once. It
@@ -98,7 +79,7 @@ func (s *isa) pick() {
 		s.addProduct(byLane, s.add(at.get("x"), offset), at.get("y"))
 		at.put("sums", byLane)
 	})
-	upTo := s.lanePrefix()(byLane)
+	upTo := s.lanePrefix(byLane)
 	target := s.mul(s.lastLane()(upTo), s.scalar("u"))
 	s.returnPick(s, byLane, upTo, target)
 }

@@ -28,9 +28,6 @@ type machine interface {
 
 	// returnPick ends pick, given each lane's weight, their running sums, and the target.
 	returnPick(s *isa, byLane, upTo, target vector)
-	// countBelow counts the others and subtracts: the zeros past the end are below
-	// any positive bound.
-	countBelow(s *isa)
 	firstAtLeast(s *isa)
 	// transposeBlocks transposes a row of 8×8 blocks. Strides are in bytes.
 	transposeBlocks(s *isa, to, toRow, from, fromRow, blocks register)

@@ -54,12 +54,6 @@ func (n *neon) returnPick(s *isa, byLane, upTo, target vector) {
 	n.returnInteger(index)
 }
 
-func (n *neon) countBelow(s *isa) {
-	count := s.length("x")
-	n.decrease(count, n.total(n.countLanes(s, "x", isAtLeast, s.scalar("bound"))))
-	n.returnInteger(count)
-}
-
 // firstAtLeast skips groups of vectors with no hit, and then goes one element at a time.
 func (n *neon) firstAtLeast(s *isa) {
 	floor, scan, found := s.scalar("floor"), s.label("scan"), s.label("found")

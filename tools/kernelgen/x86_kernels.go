@@ -44,17 +44,6 @@ func (x *x86) compare(v vector, relation operand.U8, bound vector) reg.GPVirtual
 
 const greaterOrEqual, greater operand.U8 = 0x1d, 0x1e
 
-func (x *x86) countBelow(s *isa) {
-	bound, count := s.scalar("bound"), s.length("x")
-	s.sweep(1, []string{"x"}, func(at cursor) {
-		hits := x.compare(at.get("x"), greaterOrEqual, bound)
-		avo.POPCNTQ(hits, hits)
-		avo.SUBQ(hits, count)
-	})
-	avo.Store(count, avo.ReturnIndex(0))
-	s.end()
-}
-
 func (x *x86) firstAtLeast(s *isa) {
 	floor, hits, found, result := s.scalar("floor"), avo.GP64(), s.label("found"), avo.GP64()
 	s.sweep(1, []string{"x"}, func(at cursor) {
