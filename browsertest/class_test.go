@@ -84,6 +84,7 @@ func TestALecturersHour(t *testing.T) {
 	teacher.click("#step")
 	ada.awaitEpoch(1)
 	ada.awaitViews("cdl-1")
+	ada.count("#notice", 0)
 	ada.picture("following")
 	teacher.click("#stop")
 	teacher.click("#lead")

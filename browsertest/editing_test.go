@@ -233,7 +233,7 @@ func TestCanvasPictures(t *testing.T) {
 		p.awaitEpoch(epoch)
 	}
 	p.click("#enlarge-canvas")
-	p.drag(card("data")+" [data-handleid=content]", "bdl-canvas", 0.3, 0.69)
+	p.drag(card("data")+" [data-handleid=links]", "bdl-canvas", 0.3, 0.69)
 	p.see(".chooser li", "")
 	p.screenshot(filepath.Join(*picturesDir, "canvas.png"))
 }

@@ -1,4 +1,5 @@
 // Shows where the user's runs and comparisons stand in the server's queue.
+import { ownAddress } from "./address";
 import type { QueueWait } from "./api.gen";
 import { find, onClick } from "./dom";
 import { json, request, runPath, studyPath } from "./http";
@@ -13,7 +14,7 @@ export function connectQueue(): void {
   let first: QueueWait | undefined;
   const look = async () => {
     // A lost connection has a notice of its own.
-    if (!document.hidden) [first] = await json<QueueWait[]>("GET", "/api/queue").catch(() => []);
+    if (!document.hidden) [first] = await json<QueueWait[]>("GET", ownAddress("/api/queue")).catch(() => []);
     banner.hidden = !first;
     if (first) {
       const text = t("{0} is waiting: place {1}, about {2} s", first.name, first.place, first.seconds);
@@ -24,7 +25,7 @@ export function connectQueue(): void {
   onClick(banner, "button", async () => {
     if (!first) return;
     const path = `/api${(first.study ? studyPath : runPath)(first.name)}/stop`;
-    await attempt(t("Could not stop"), () => request("POST", path));
+    await attempt(t("Could not stop"), () => request("POST", ownAddress(path)));
     banner.hidden = true;
   });
   setTimeout(look, every);

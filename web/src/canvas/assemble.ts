@@ -1,3 +1,4 @@
+import { watching } from "../address";
 import { find } from "../dom";
 import { saved } from "../drawing/saved";
 import { drawnType } from "../drawing/wiring";
@@ -34,7 +35,7 @@ export function assemble(root: HTMLElement, editor: Editor, monitor: Progress, b
   });
   connectPalette(find(".palette", HTMLElement, root), editor, canvas, listening.signal);
   connectInspector(inspector, editor, () => canvas.focus());
-  void editor.attempt(t("The saved blocks did not load"), () => saved.load());
+  if (!watching) void editor.attempt(t("The saved blocks did not load"), () => saved.load());
   highlight.connect();
   connectPasting(editor, canvas, listening.signal);
   connectCommands(

@@ -93,7 +93,7 @@ const letter = 0.55;
 function slantedTicks(ticks: Tick[], width: number, room: number, em: number) {
   const longest = Math.max(0, ...ticks.map(({ label }) => label.length));
   if (longest * letter * em * ticks.length <= width) return undefined;
-  const most = Math.min(longest, Math.max(6, Math.floor(room / (letter * em))), 16);
+  const most = Math.min(longest, Math.max(6, Math.floor(room / (letter * em))), 28);
   const every = Math.ceil((ticks.length * 1.2 * em) / Math.max(width, 1));
   const shortened = (label: string) =>
     label.length > most ? `${label.slice(0, most >> 1)}…${label.slice((most >> 1) + 1 - most)}` : label;

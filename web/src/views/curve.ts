@@ -69,7 +69,9 @@ export default class CurveElement extends HTMLElement {
         terms.append(row);
         sparks.set(series.name, spark);
       } else {
-        legend.append(el("span", "", el("i", `swatch ${styleClass(series.style)}`), series.label, readout));
+        legend.append(
+          el("span", "", el("i", `swatch ${styleClass(series.style)}`), el("span", "", series.label), readout),
+        );
       }
     }
 
