@@ -8,9 +8,10 @@ import (
 
 	"github.com/bdl-studio/studio/models/block"
 	"github.com/bdl-studio/studio/models/data"
+	"github.com/bdl-studio/studio/models/drawing"
 	"github.com/bdl-studio/studio/models/engine"
-	"github.com/bdl-studio/studio/models/task/drawn"
 	"github.com/bdl-studio/studio/models/view"
+	"github.com/bdl-studio/studio/samples"
 )
 
 func TestTheDrawnCopyOfTheRatingsBlockFindsPlantedTaste(t *testing.T) {
@@ -31,7 +32,7 @@ func TestTheDrawnCopyOfTheRatingsBlockFindsPlantedTaste(t *testing.T) {
 	}
 	for name, hinged := range map[string]block.Plate{"pmf": "", "cdl": block.Items} {
 		graph := preset(t, name, "data.keep=all", "task.type=drawn", "training.epochs=6", "training.patience=0")
-		if graph.Blocks[len(graph.Blocks)-1].Drawing = drawn.RatingsCopy(2, hinged); hinged != "" {
+		if graph.Blocks[len(graph.Blocks)-1].Drawing = drawing.Factorisation(2, string(hinged)); hinged != "" {
 			graph = withSettings(t, graph, "perception.type=mlp", "perception.noise=0", "perception.hidden=4", "hinge.kind=lv", "training.epochs=30")
 			graph.Wires[2] = engine.Wire{From: "hinge.latent", To: "task.hinge"}
 		}
@@ -50,5 +51,16 @@ func TestTheDrawnCopyOfTheRatingsBlockFindsPlantedTaste(t *testing.T) {
 			_, err := trainer.View(spec.Name, view.Query{})
 			must(t, err)
 		}
+	}
+}
+
+func TestTheDrawnCopyOfTheRatingsBlockLearnsFromLikes(t *testing.T) {
+	graph := preset(t, "pmf", "task.type=drawn", "training.epochs=5")
+	graph.Blocks[len(graph.Blocks)-1].Drawing = drawing.Factorisation(8, "")
+	files, err := samples.Files("readers")
+	must(t, err)
+	_, result, _ := fitDrawn(t, graph, files...)
+	if own, popular := result.Metrics["recall@50"], result.Baseline.Metrics["recall@50"]; !(own > 1.2*popular) || result.Baseline.Name != "popularity" {
+		t.Errorf("recall@50 is %g, and %g for %s", own, popular, result.Baseline.Name)
 	}
 }

@@ -96,17 +96,13 @@ func (l *linear) State(s *block.State) {
 	l.loop.State(s)
 }
 
-// Add a block to the registry, and put it in the place of a preset's own.
+// Put a block of your own in the place of a preset's own.
 func Example_newBlock() {
 	graph, _ := samples.Preset("bbb-classifier")
 	exitOn(graph.Set("perception.type", "linear"))
-	plan, problems := engine.Check(graph, append(models.Blocks(), Linear))
-	exitOn(problems.Err())
-	set, err := samples.Load("moons", plan.DataOptions())
+	files, err := samples.Files("moons")
 	exitOn(err)
-	split, err := plan.Split(set, 1)
-	exitOn(err)
-	trainer, err := engine.New(plan, split, engine.Options{Seed: 1})
+	trainer, err := models.New(graph, files, engine.Options{Seed: 1}, Linear)
 	exitOn(err)
 	defer trainer.Close()
 	result, err := trainer.Train(context.Background(), nil)

@@ -6,6 +6,7 @@
 package models
 
 import (
+	"github.com/bdl-studio/studio/models/block"
 	"github.com/bdl-studio/studio/models/data"
 	"github.com/bdl-studio/studio/models/engine"
 	"github.com/bdl-studio/studio/models/hinge"
@@ -90,9 +91,9 @@ func Blocks() engine.Registry {
 
 // New checks a graph, loads its files, holds data out and builds the model. An
 // error that the graph or the files caused satisfies refusal.Is. Close the
-// trainer when done with it.
-func New(graph engine.Graph, files []data.File, options engine.Options) (*engine.Trainer, error) {
-	plan, problems := engine.Check(graph, Blocks())
+// trainer when done with it. The graph may use your own types of block beside those of Blocks.
+func New(graph engine.Graph, files []data.File, options engine.Options, own ...*block.Spec) (*engine.Trainer, error) {
+	plan, problems := engine.Check(graph, append(Blocks(), own...))
 	if problems != nil {
 		return nil, problems.Err()
 	}

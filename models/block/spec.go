@@ -37,6 +37,8 @@ type Spec struct {
 
 	// Judged says how a task is measured on held-out data.
 	Judged Judging `json:"judged,omitempty"`
+	// Rejudge is the setting, as in "type=regression", that suits a task to the other kind of target: numbers or classes.
+	Rejudge string `json:"-"`
 	// Prediction names the view that holds a task's predictions, unless it ranks.
 	Prediction string `json:"-"`
 
@@ -48,6 +50,8 @@ type Spec struct {
 	// Derive, if set, makes the block a drawn one: it gives the spec that stands for this one,
 	// from a drawing, which may be nil, and settings that have not been checked.
 	Derive func(*drawing.Drawing, Params) (*Spec, []drawing.Fault) `json:"-"`
+	// Drawing, if set, draws the block's model, for users to edit. Hinged is the plate that a hinge feeds, or empty.
+	Drawing func(p Params, hinged Plate) *drawing.Drawing `json:"-"`
 	// Adapt, if set, fits a copy of the spec to settings that have not been checked. It leaves the ports alone.
 	Adapt func(*Spec, Params) `json:"-"`
 	// Columns is what a task reads of a table by name.

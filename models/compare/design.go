@@ -55,6 +55,8 @@ func Hinges(model engine.Graph, set *data.Set, o Options) (*Study, error) {
 	}
 	if !slices.ContainsFunc(hinges, func(n engine.Node) bool { return n.Params.Text("feedback") == "on" }) {
 		d.note("There is no frozen arm: the model's feedback is off already.")
+	} else if !learnsAlone(plan.Graph) {
+		d.note("There is no frozen arm: perception has no model of its input, so alone it would learn nothing.")
 	} else if err := d.addArm(frozen, "Frozen", view.Frozen, form(hv, Settings{"feedback": "off"})); err != nil {
 		fault, refused := errors.AsType[*refusal.Error](err)
 		if !refused {
@@ -63,6 +65,23 @@ func Hinges(model engine.Graph, set *data.Set, o Options) (*Study, error) {
 		d.note("There is no frozen arm: %s.", fault.What)
 	}
 	return d.finish(o.Baselines)
+}
+
+// learnsAlone reports whether every block that sends a code also explains data of its own.
+func learnsAlone(g engine.Graph) bool {
+	blocks := models.Blocks()
+	return !slices.ContainsFunc(g.Blocks, func(n engine.Node) bool {
+		spec := blocks.SpecOf(n)
+		return slices.ContainsFunc(spec.Outputs, func(p block.Port) bool { return p.Kind == block.CodePort }) &&
+			!slices.ContainsFunc(spec.Variables, func(v block.Variable) bool { return v.Kind == block.Observed })
+	})
+}
+
+// readsOtherwise reports whether a model asks for its content to be read in another way than it was for the first.
+func readsOtherwise(first, second *engine.Plan) bool {
+	read, wanted := first.DataOptions(), second.DataOptions()
+	unmet := func(read, wanted data.ContentOptions) bool { return wanted != data.ContentOptions{} && wanted != read }
+	return unmet(read.Content, wanted.Content) || unmet(read.UserContent, wanted.UserContent)
 }
 
 // Models designs a comparison of two models. Both read the set, which must have
@@ -76,9 +95,7 @@ func Models(a, b engine.Graph, set *data.Set, o Options) (*Study, error) {
 	if first.Judged != second.Judged {
 		return nil, refusal.New(b.Name, fmt.Sprintf("this model is judged by %s, and %s by %s", second.Judged, a.Name, first.Judged), "compare two models of one task")
 	}
-	read, wanted := first.DataOptions(), second.DataOptions()
-	unmet := func(read, wanted data.ContentOptions) bool { return wanted != data.ContentOptions{} && wanted != read }
-	if unmet(read.Content, wanted.Content) || unmet(read.UserContent, wanted.UserContent) {
+	if readsOtherwise(first, second) {
 		return nil, refusal.New(b.Name, fmt.Sprintf("this model has its own way of reading content, but both models get it as %s reads it", a.Name),
 			"swap the two models, or give them the same text or table block")
 	}
@@ -125,8 +142,8 @@ type designer struct {
 	canTune bool // there is validation data, or training data to spare for it
 }
 
-const innerSplitNote = "The split has no validation data, so every choice is made on a tenth of each user's training ratings, held out for that; " +
-	"the final runs train on all of them, and no run stops early."
+const innerSplitNote = "The split has no validation data, so every choice is made on a tenth of the training data, held out for that; " +
+	"the final runs train on all of it, and no run stops early."
 
 func newDesigner(kind Kind, plan *engine.Plan, set *data.Set, o Options) (*designer, error) {
 	switch {

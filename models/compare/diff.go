@@ -11,10 +11,12 @@ import (
 
 // Difference is a setting, a block's type or a wire that is not the same in all graphs.
 type Difference struct {
-	Key string `json:"key"` // ID.PARAMETER, ID.type, or "from -> to"
+	Key string `json:"key"` // ID.PARAMETER, ID.type, ID.drawing.NAME, or "from -> to"
 	// Values has one for each graph: "" where the graph has no such thing.
 	Values []string `json:"values"`
 }
+
+const drawingKey = ".drawing."
 
 // Diff lists where graphs differ, in order of key. A setting that some graph lacks
 // is left to its block's type. Check the graphs first, so that defaults count too.
@@ -34,13 +36,16 @@ func Diff(graphs ...engine.Graph) (differences []Difference) {
 			for name, value := range node.Params {
 				put(node.ID+"."+name, value)
 			}
+			for name, text := range node.Drawing.Entries() {
+				put(node.ID+drawingKey+name, text)
+			}
 		}
 		for _, wire := range g.Wires {
 			put(wire.String(), "wired")
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(values)) {
-		structural := strings.HasSuffix(key, ".type") || strings.Contains(key, " -> ")
+		structural := strings.HasSuffix(key, ".type") || strings.Contains(key, " -> ") || strings.Contains(key, drawingKey)
 		if least := slices.Min(values[key]); least != slices.Max(values[key]) && (least != "" || structural) {
 			differences = append(differences, Difference{key, values[key]})
 		}

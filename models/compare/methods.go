@@ -2,7 +2,6 @@ package compare
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/bdl-studio/studio/models/block"
@@ -14,7 +13,7 @@ func (c scene) methods() *view.Prose {
 	report := c.report()
 	sentences := []string{c.armsSentence(), c.dataSentence(), c.study.Split.Summary(), c.study.Split.Protocol().Sentence(),
 		c.metricSentence(), c.tuningSentence(), c.seedsSentence(), c.looksSentence(), c.baselineSentence(report)}
-	if slices.Contains(c.Notes, innerSplitNote) {
+	if c.study.Split.Validation.Len() == 0 && c.study.tuning.Validation.Len() > 0 {
 		sentences = append(sentences, innerSplitNote)
 	}
 	if report.Test != "" {
@@ -62,14 +61,14 @@ func (c scene) metricSentence() string {
 		return "The metric is the mean continuous ranked probability score of forecasts of the last fifth of the values, each made from the values before it."
 	case c.study.Split.Judged == block.ByEvents:
 		return "The metric is the log-likelihood of the last fifth of the events, for each event, given those before."
-	case c.study.Split.Judged == block.ByControl:
-		return c.Metric.Meaning
+	case c.study.plans[c.Arms[0].Key].Judged == block.ByCompletion:
+		return fmt.Sprintf("The metric is %s on the hidden words of held-out documents.", c.Metric.Name)
 	case c.study.Split.Judged == block.ByTags:
 		return "The metric is recall@50: the share of an item's held-out tags in its top 50, less the tags already known, averaged over the items that have one."
 	case c.study.Split.Judged == block.ByLinks:
 		return "The metric is the area under the ROC curve, over held-out links and as many unlinked pairs drawn uniformly."
 	}
-	return fmt.Sprintf("The metric is %s on the hidden words of held-out documents.", c.Metric.Name)
+	return fmt.Sprintf("The metric is %s.", c.Metric.Name) + " " + c.Metric.Meaning
 }
 
 func (c scene) tuningSentence() string {

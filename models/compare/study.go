@@ -13,6 +13,7 @@ import (
 	"github.com/bdl-studio/studio/models/engine"
 	"github.com/bdl-studio/studio/models/eval"
 	"github.com/bdl-studio/studio/models/refusal"
+	"github.com/bdl-studio/studio/models/tensor"
 )
 
 // Store keeps what a study must not lose. Its methods may be called at once for
@@ -184,6 +185,7 @@ func (s *Study) fitInMemory() int {
 	if allowed == math.MaxInt64 {
 		allowed = defaultMemory
 	}
+	allowed = min(allowed, tensor.MemoryLimit())
 	for _, plan := range s.plans {
 		if trainer, err := engine.New(plan, s.Split, engine.Options{Threads: 1}); err == nil {
 			largest = max(largest, withGarbage*trainer.Memory())

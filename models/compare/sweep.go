@@ -71,7 +71,7 @@ func Sweep(model engine.Graph, set *data.Set, ranges []Range, draws int, o Optio
 	if err != nil {
 		return nil, err
 	}
-	candidates, err := candidatesOf(plan.Graph, ranges, draws, o.Seed)
+	candidates, err := candidatesOf(plan, ranges, draws, o.Seed)
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +86,8 @@ func Sweep(model engine.Graph, set *data.Set, ranges []Range, draws int, o Optio
 	return Restore(d.Design, d.split, nil, nil)
 }
 
-func candidatesOf(g engine.Graph, ranges []Range, draws int, seed int64) ([]Settings, error) {
+func candidatesOf(plan *engine.Plan, ranges []Range, draws int, seed int64) ([]Settings, error) {
+	g := plan.Graph
 	if len(ranges) == 0 {
 		return nil, refusal.New("", "the sweep has nothing to vary", "give it a grid or a random range")
 	}
@@ -111,8 +112,10 @@ func candidatesOf(g engine.Graph, ranges []Range, draws int, seed int64) ([]Sett
 		candidates = r.spread(candidates, g, rng.Seed(seed).For("sweep").For(r.Key), draws)
 	}
 	for _, settings := range candidates {
-		if _, err := settings.plan(g); err != nil {
+		if changed, err := settings.plan(g); err != nil {
 			return nil, err
+		} else if readsOtherwise(plan, changed) {
+			return nil, changesData(settings.String())
 		}
 	}
 	return candidates, nil
@@ -123,9 +126,13 @@ func (r Range) check(g engine.Graph, earlier []Range) error {
 		return refusal.New(r.Key, "the sweep names this setting twice", "give it one grid or one range")
 	}
 	if r.Key == "training.split" || strings.HasPrefix(r.Key, withRole(g, block.Data)[0].ID+".") {
-		return refusal.New(r.Key, "this setting changes the data, and a sweep's trials share one split", "run one sweep for each of its values")
+		return changesData(r.Key)
 	}
 	return nil
+}
+
+func changesData(where string) error {
+	return refusal.New(where, "this setting changes the data, and a sweep's trials share one split", "run one sweep for each of its values")
 }
 
 // spread gives the range's setting to the candidates, which come in groups that

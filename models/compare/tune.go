@@ -36,7 +36,7 @@ func dialsOf(g engine.Graph) (dials []Dial) {
 	}
 	add(varianceDial, 4, ofKind(hv), "variance")
 	add("learning rate", 3, g.Blocks, block.RateParam)
-	add("weight decay", 10, g.Blocks, "decay")
+	add("weight decay", 10, g.Blocks, block.DecayParam)
 	if dials != nil {
 		return dials
 	}

@@ -87,8 +87,10 @@ func (s *Study) offers() (offers []offer) {
 		sheet("per-user", "Test "+metric+" of each user", false, scene.perRow)
 	} else if judged := s.plans[d.Arms[0].Key].Judged; judged == block.ByLinks || judged == block.ByTags {
 		sheet("per-item", "Test "+metric+" of each item", false, scene.perRow)
-	} else {
+	} else if judged == block.ByCompletion {
 		sheet("per-document", "Test "+metric+" of each document", false, scene.perRow)
+	} else {
+		sheet("per-row", "Test "+metric+" of each row", false, scene.perRow)
 	}
 	add("methods", view.KindProse, "Methods", false, func(c scene) (view.View, error) { return c.methods(), nil })
 	return offers

@@ -22,6 +22,8 @@ type NewRows struct {
 	file  File
 	frame Frame
 	known *Features
+	// converted is what the last Convert made of texts or a file, for the features like.
+	converted, like *Features
 }
 
 // NewTexts returns texts as rows, numbered from 0.
@@ -83,6 +85,8 @@ func (f *Features) Convert(rows *NewRows) (*Features, error) {
 	converted, where := f.blank(), rows.file.Name
 	if rows.known != nil {
 		return rows.known, nil
+	} else if rows.like == f {
+		return new(*rows.converted), nil
 	} else if rows.frame.Rows > 0 {
 		converted.Frame = rows.frame
 	} else if rows.file.Open != nil {
@@ -94,6 +98,9 @@ func (f *Features) Convert(rows *NewRows) (*Features, error) {
 	}
 	if f.Counts && converted.Values.Len() == 0 {
 		return nil, refusal.New(where, "no word of the text is in the model's vocabulary", "use words that the training data has, such as "+quoteSome(f.Columns))
+	}
+	if rows.frame.Rows == 0 {
+		rows.converted, rows.like = new(converted), f
 	}
 	return &converted, nil
 }

@@ -175,7 +175,7 @@ func (l *loader) add(file File, options Options) (*input, func() error) {
 		*map[Role]**nameFile{Titles: &l.titles, Labels: &l.labels, TagNames: &l.tagNames, EventNames: &l.eventNames}[file.Role] = f
 		return f.input, f.parse
 	case Table:
-		l.table = &exampleFile{input: in, Examples: Examples{Apart: splitNames(options.Apart)}, target: options.Target, named: options.Named}
+		l.table = &exampleFile{input: in, target: options.Target, named: options.Named}
 		return &l.table.input, l.table.parse
 	case Series:
 		l.series = &seriesFile{input: in}

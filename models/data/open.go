@@ -11,6 +11,9 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/bdl-studio/studio/models/refusal"
+	"github.com/bdl-studio/studio/models/tensor"
 )
 
 // Rows is a source of table rows, whatever the format.
@@ -67,7 +70,14 @@ func recoverInto(err *error) {
 }
 
 // read opens the file and hands it to a parser, which must read to the end.
-func (in *input) read(parse func() error) error {
+func (in *input) read(parse func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause == (tensor.NoRoom{}) {
+			err = refusal.New(in.file.Name, "there is not enough memory for this", "give fewer rows")
+		} else if cause != nil {
+			panic(cause)
+		}
+	}()
 	if err := in.file.Reading.Check(in.file.Role, in.file.Name); err != nil {
 		return err
 	}

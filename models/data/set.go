@@ -173,7 +173,6 @@ type Options struct {
 	Target string
 	// Noise is the dial of a simulator.
 	Noise float64
-	// Named lists the table's columns that a task reads by name, one a line, and Apart
-	// those of them that perception must not see.
-	Named, Apart string
+	// Named lists the table's columns that a task reads by name, one a line.
+	Named string
 }

@@ -38,7 +38,7 @@ func (d *Drawing) connect(name string, child *Quantity, parameter string) error 
 		if e.mentions() == nil {
 			return d.alone(parent, child)
 		}
-		terms := d.joined(e.summands(), parent, child)
+		terms := d.joined(e.Summands(), parent, child)
 		sum := terms[0]
 		for _, term := range terms[1:] {
 			sum = &Expr{Op: "+", Args: []*Expr{sum, term}}

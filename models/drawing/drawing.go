@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 )
@@ -98,6 +99,29 @@ func (d *Drawing) Clone() *Drawing {
 		v.Parameters, v.Columns = maps.Clone(v.Parameters), slices.Clone(v.Columns)
 	}
 	return &c
+}
+
+// Entries writes each plate and variable on a line, by name, without what only the editor shows. It takes nil.
+func (d *Drawing) Entries() map[string]string {
+	if d == nil {
+		return nil
+	}
+	entries := map[string]string{}
+	add := func(name string, entry any) {
+		var node yaml.Node
+		_ = node.Encode(entry)                                      // strings and numbers cannot fail
+		node.Style, node.Content = yaml.FlowStyle, node.Content[2:] // less its name
+		text, _ := yaml.Dump(&node, yaml.WithLineWidth(-1))
+		entries[name] = strings.TrimSpace(entries[name] + " " + string(text))
+	}
+	for _, plate := range d.Plates {
+		add(plate.Name, plate)
+	}
+	for _, q := range d.Variables {
+		q.At, q.Label = nil, ""
+		add(q.Name, q)
+	}
+	return entries
 }
 
 // Fault is a reason to refuse a drawing. It stands on a variable, on a plate, or on neither.

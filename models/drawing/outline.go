@@ -27,7 +27,7 @@ func (q *Quantity) Slots() (slots []Slot) {
 		if err != nil {
 			slot.Terms = []Term{{Kind: "formula", Text: q.formula(p)}}
 		} else {
-			for _, summand := range e.summands() {
+			for _, summand := range e.Summands() {
 				slot.Terms = append(slot.Terms, Term{summand.kind(), summand.mentions(), Formula(summand.String())})
 			}
 		}
@@ -54,9 +54,10 @@ func (q *Quantity) formula(p Parameter) Formula {
 	return p.Default
 }
 
-func (e *Expr) summands() []*Expr {
+// Summands lists the parts of a sum.
+func (e *Expr) Summands() []*Expr {
 	if e.Op == "+" {
-		return append(e.Args[0].summands(), e.Args[1].summands()...)
+		return append(e.Args[0].Summands(), e.Args[1].Summands()...)
 	}
 	return []*Expr{e}
 }

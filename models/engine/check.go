@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/bdl-studio/studio/models/block"
+	"github.com/bdl-studio/studio/models/eval"
 	"github.com/bdl-studio/studio/models/refusal"
 )
 
@@ -194,7 +195,7 @@ func (c *checker) checkRoles() {
 	}
 	if task := c.judged(); task == nil {
 		c.refuse(Problem{}, "the model has no task block that can be judged", "add one, and wire a hinge or the data to it")
-	} else if fault := checkSplit(c.graph.Training.Text("split"), task.spec.Judged); fault != nil {
+	} else if _, fault := eval.ParseSplit(c.graph.Training.Text("split"), task.spec.Judged); fault != nil {
 		c.refuse(Problem{Block: trainingID, Param: "split"}, fault.What, fault.Fix)
 	}
 }

@@ -22,7 +22,8 @@ const (
 )
 
 type storedProgress struct {
-	Format int `json:"format"`
+	Format int    `json:"format"`
+	Seed   *int64 `json:"seed,omitempty"` // the first checkpoints have none
 	progress
 }
 
@@ -75,7 +76,7 @@ func (t *Trainer) Save(w io.Writer) error {
 		}
 		return err
 	}
-	header, err := json.Marshal(storedProgress{CheckpointFormat, t.progress})
+	header, err := json.Marshal(storedProgress{CheckpointFormat, &t.options.Seed, t.progress})
 	if err == nil {
 		err = write(progressEntry, header)
 	}
@@ -130,6 +131,9 @@ func (t *Trainer) load(archive *zip.Reader) error {
 	}
 	if stored.Format != CheckpointFormat {
 		return fmt.Errorf("its format is %d, and this program reads %d", stored.Format, CheckpointFormat)
+	}
+	if stored.Seed != nil && *stored.Seed != t.options.Seed { // its training rows would be among the test rows
+		return fmt.Errorf("it was trained with the seed %d, and this trainer has %d", *stored.Seed, t.options.Seed)
 	}
 	t.progress, t.good, t.best = stored.progress, nil, nil
 	if len(t.progress.History) == 0 {

@@ -49,10 +49,24 @@ func (p *part) drawn() bool {
 
 // askForColumns has the table read with the columns that tasks name.
 func (plan *Plan) askForColumns(options *data.Options) {
-	var read, modelled []string
+	var read []string
 	for _, p := range plan.order {
-		read, modelled = append(read, p.spec.Columns.Read...), append(modelled, p.spec.Columns.Modelled...)
+		read = append(read, p.spec.Columns.Read...)
 	}
-	options.Named, options.Apart = strings.Join(read, "\n"), strings.Join(modelled, "\n")
+	options.Named = strings.Join(read, "\n")
 	options.Target = cmp.Or(options.Target, plan.task.spec.Columns.Target)
+}
+
+// setApart returns the set with the columns that tasks explain hidden from perception.
+// Models that share a split differ in those.
+func (plan *Plan) setApart(set *data.Set) *data.Set {
+	if !set.Has(data.Table) {
+		return set
+	}
+	own := *set
+	own.Table.Apart = nil
+	for _, p := range plan.order {
+		own.Table.Apart = append(own.Table.Apart, p.spec.Columns.Modelled...)
+	}
+	return &own
 }

@@ -143,3 +143,25 @@ func names[T any](items []T, name func(T) string) []string {
 	}
 	return list
 }
+
+// source returns the index of the data block, or -1.
+func (g Graph) source(blocks Registry) int {
+	return slices.IndexFunc(g.Blocks, func(n Node) bool {
+		spec := blocks.Find(n.Type)
+		return spec != nil && spec.Role == block.Data
+	})
+}
+
+// freeID names a new block for its role.
+func (g Graph) freeID(role block.Role) string {
+	id := string(role)
+	for n := 2; g.index(id) >= 0; n++ {
+		id = fmt.Sprintf("%s-%d", role, n)
+	}
+	return id
+}
+
+// feeds reports whether any wire, valid or not, goes to "block.port".
+func (g Graph) feeds(end string) bool {
+	return slices.ContainsFunc(g.Wires, func(w Wire) bool { return w.To == end })
+}

@@ -47,7 +47,7 @@ func (t *Trainer) checkRoom(built error) error {
 		}
 		what = fmt.Sprintf("the model needs at least %s of memory, and the limit here is %s", FormatBytes(needed), FormatBytes(limit))
 		largest = slices.MaxFunc(t.Plan.order, func(a, b *part) int { return t.stateOf(a) - t.stateOf(b) })
-	} else if errors.Is(built, tensor.NoRoom{}) {
+	} else if errors.Is(built, errNoRoom) {
 		what = fmt.Sprintf("the model needs more memory than is left of the %s here", FormatBytes(limit))
 		largest = t.Plan.order[min(len(t.blocks), len(t.Plan.order)-1)]
 	} else {

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/bdl-studio/studio/models/block"
@@ -16,6 +15,7 @@ import (
 // the ratings of new users, unless it is given texts or a file of content, which are new
 // items. The notes say what was read and dropped.
 func (t *Trainer) PredictNew(in block.NewInput, query view.Query) (table view.Table, notes []string, err error) {
+	defer rescue(&err)
 	predictor, predicts := t.blocks[t.Plan.task].(block.Predictor)
 	if teller, ok := t.judge.(eval.Teller); ok {
 		predictor, predicts = teller, true
@@ -64,6 +64,10 @@ func (t *Trainer) predictItems(in block.NewInput, query view.Query) (table view.
 	if err != nil {
 		return table, nil, err
 	}
+	top, err := listLength(query)
+	if err != nil {
+		return table, nil, err
+	}
 	var rows [][]any
 	table = view.Table{Header: []string{"item", "rank", "user", "score", "sd"}}
 	err = t.started(func() error {
@@ -71,7 +75,6 @@ func (t *Trainer) predictItems(in block.NewInput, query view.Query) (table view.
 		if err != nil {
 			return err
 		}
-		top := cmp.Or(query.Top, defaultTop)
 		if query.User == "" {
 			rows = t.usersOfItems(scorer, &items.Plate, top)
 			return nil

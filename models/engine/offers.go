@@ -118,19 +118,12 @@ func (g Graph) offer(near Socket, port block.Port, far Node, other block.Port) O
 
 // newBlocks returns a block of each type that the graph has room for, named for its role.
 func (g Graph) newBlocks(blocks Registry) (nodes []Node) {
-	hasData := slices.ContainsFunc(g.Blocks, func(n Node) bool {
-		spec := blocks.Find(n.Type)
-		return spec != nil && spec.Role == block.Data
-	})
+	hasData := g.source(blocks) >= 0
 	for _, spec := range blocks {
 		if len(g.Blocks) == maxBlocks || spec.Role == block.Data && hasData {
 			continue
 		}
-		id := string(spec.Role)
-		for n := 2; g.index(id) >= 0; n++ {
-			id = fmt.Sprintf("%s-%d", spec.Role, n)
-		}
-		nodes = append(nodes, Node{ID: id, Type: spec.Name})
+		nodes = append(nodes, Node{ID: g.freeID(spec.Role), Type: spec.Name})
 	}
 	return nodes
 }

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -13,7 +12,7 @@ import (
 func (g Graph) Perceiving(blocks Registry, at Socket, perception *block.Spec) (_ Graph, fits bool) {
 	ports := portsOf(g.spec(blocks, at.Block), false)
 	wanted := slices.IndexFunc(ports, func(p block.Port) bool { return p.Name == at.Port })
-	source := slices.IndexFunc(g.Blocks, func(n Node) bool { spec := blocks.Find(n.Type); return spec != nil && spec.Role == block.Data })
+	source := g.source(blocks)
 	if perception.Role != block.Perception || len(perception.Inputs) == 0 || len(perception.Outputs) == 0 || wanted < 0 || source < 0 {
 		return g, false
 	}
@@ -33,10 +32,7 @@ func (g Graph) Perceiving(blocks Registry, at Socket, perception *block.Spec) (_
 				return id
 			}
 		}
-		id := string(spec.Role)
-		for n := 2; g.index(id) >= 0; n++ {
-			id = fmt.Sprintf("%s-%d", spec.Role, n)
-		}
+		id := g.freeID(spec.Role)
 		g.Blocks, g.Wires = append(g.Blocks, Node{ID: id, Type: spec.Name}), append(g.Wires, Wire{id + "." + spec.Outputs[0].Name, end})
 		for i := range g.Blocks {
 			g.Blocks[i].At = nil // so that the canvas makes room
@@ -45,7 +41,7 @@ func (g Graph) Perceiving(blocks Registry, at Socket, perception *block.Spec) (_
 	}
 	hinge := blocks[slices.IndexFunc(blocks, func(s *block.Spec) bool { return s.Role == block.Hinge })]
 	net := feeder(feeder(at.Block+"."+at.Port, hinge)+"."+hinge.Inputs[0].Name, perception)
-	if input := net + "." + perception.Inputs[0].Name; !slices.ContainsFunc(g.Wires, func(w Wire) bool { return w.To == input }) {
+	if input := net + "." + perception.Inputs[0].Name; !g.feeds(input) {
 		g.Wires = append(g.Wires, Wire{g.Blocks[source].ID + "." + offered[rows].Name, input})
 	}
 	_, problems := Check(g, blocks)

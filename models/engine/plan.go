@@ -26,11 +26,6 @@ var trainingSpec = &block.Spec{Name: trainingID, Params: []block.Param{
 // TrainingParams declares the settings in a graph's training section.
 func TrainingParams() []block.Param { return trainingSpec.Params }
 
-func checkSplit(kind string, judged block.Judging) *refusal.Error {
-	_, fault := eval.ParseSplit(kind, judged)
-	return fault
-}
-
 // Plan is a checked graph, ready to be built.
 type Plan struct {
 	// Graph has every setting filled in, so it means the same after defaults change.
@@ -140,8 +135,8 @@ func (plan *Plan) addTerms(wanted func(block.Objective) bool) {
 	}
 }
 
-// listViews names the views. When two blocks publish the same name, the later
-// one's is "block.name".
+// listViews names the views. A block's view whose name is taken
+// is called "block.name".
 func (plan *Plan) listViews() {
 	plan.Views = []view.Spec{
 		{Name: objectiveView, Kind: view.KindCurve, Title: plan.Objective.Label() + " and its terms", Main: true},
@@ -166,7 +161,7 @@ func (plan *Plan) listViews() {
 		for _, spec := range p.spec.Views {
 			own := spec.Name
 			spec.Main = spec.Main && !(planar && p.spec.Role == block.Hinge) // the plane needs the room
-			if _, taken := plan.published[own]; taken {
+			if slices.ContainsFunc(plan.Views, func(s view.Spec) bool { return s.Name == own }) {
 				spec.Name, spec.Title = p.id+"."+own, spec.Title+" ("+p.id+")"
 			}
 			plan.published[spec.Name] = publisher{p, own}
@@ -202,7 +197,8 @@ func (plan *Plan) DataOptions() data.Options {
 
 // Split checks that a data set has what the model reads, and holds out rows as
 // the training settings ask.
-func (plan *Plan) Split(set *data.Set, seed int64) (*eval.Split, error) {
+func (plan *Plan) Split(set *data.Set, seed int64) (_ *eval.Split, err error) {
+	defer rescue(&err)
 	for _, role := range plan.Needs {
 		if !set.Has(role) {
 			return nil, refusal.New(plan.source.id, "the model reads "+string(role)+", but the data has none",
@@ -212,6 +208,9 @@ func (plan *Plan) Split(set *data.Set, seed int64) (*eval.Split, error) {
 	kind, fault := eval.ParseSplit(plan.Graph.Training.Text("split"), plan.Judged)
 	if fault != nil {
 		return nil, fault
+	}
+	if plan.task.spec.Rejudge != "" {
+		kind.Rejudge = plan.task.id + "." + plan.task.spec.Rejudge
 	}
 	role := data.Content
 	if plan.task.plate == block.Users {

@@ -177,10 +177,9 @@ func (t *Trainer) Answer(in block.NewInput, query view.Query) (table view.Table,
 	return t.PredictNew(in, query)
 }
 
+// rankingTable ranks users as its rows are read. A table has no way to fail, so the
+// first users, who need as much memory as any later ones, are ranked at once.
 func (t *Trainer) rankingTable(a audience, query view.Query) (view.Table, error) {
-	if err := t.started(func() error { return nil }); err != nil {
-		return view.Table{}, err
-	}
 	users := tensor.Range(a.users.Len())
 	if query.User != "" {
 		user, err := a.find(query.User)
@@ -189,14 +188,23 @@ func (t *Trainer) rankingTable(a audience, query view.Query) (view.Table, error)
 		}
 		users = []int32{user}
 	}
-	lister, err := t.lister(query, len(users))
-	if err != nil {
+	var lister *eval.Lister
+	var first [][]view.Ranked
+	if err := t.started(func() (err error) {
+		if lister, err = t.lister(query, len(users)); err == nil {
+			first = t.rank(lister, a, users[:min(len(users), usersAtOnce)])
+		}
+		return err
+	}); err != nil {
 		return view.Table{}, err
 	}
-	rank := func(users []int32) [][]view.Ranked {
+	rank := func(batch []int32) [][]view.Ranked {
+		if batch[0] == users[0] {
+			return first
+		}
 		t.mu.Lock()
 		defer t.mu.Unlock()
-		return t.rank(lister, a, users)
+		return t.rank(lister, a, batch)
 	}
 	header := view.RankingHeader()
 	return view.Table{Header: header, Rows: func(yield func([]any) bool) {

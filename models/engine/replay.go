@@ -50,7 +50,9 @@ func (t *Trainer) rewind(ctx context.Context, epoch int) (reached int, err error
 	}
 	at := func() int { return len(r.twin.progress.History) - 1 }
 	if frame := min(epoch/r.stride, len(r.keyframes)-1); at() > epoch || at() < frame*r.stride {
-		r.keyframes[frame].restore(&r.twin.state)
+		if err := r.twin.locked(func() error { r.keyframes[frame].restore(&r.twin.state); return nil }); err != nil {
+			return 0, err
+		}
 		r.twin.progress, r.twin.good = progress{History: slices.Clip(r.history[:frame*r.stride+1])}, nil
 	}
 	for at() < epoch {

@@ -95,7 +95,7 @@ func (t *Trainer) hingeKind() string { return t.blocks[t.Plan.hinges[0]].(block.
 // Finish ends a run that is Done. It goes back to the best epoch if the run
 // stops early, computes the objective on all the data, and scores the test rows.
 func (t *Trainer) Finish() (Result, error) {
-	err := t.locked(func() error {
+	err := t.started(func() error {
 		if t.progress.Result != nil {
 			return nil
 		}

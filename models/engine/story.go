@@ -128,7 +128,8 @@ func (t *Trainer) retell(p *part, random *rand.Rand) (line block.Told, ok bool) 
 		line = block.Told{Variable: "words", Text: "Draw each document's words, and count the different ones"}
 		const documents = 40
 		fit, counts := built.(topic.Model).Topics(), train.Content.Values.Select(tensor.Spaced(train.Content.Values.Rows, documents))
-		chances, shares := fit.Chances(), fit.Fold(&counts)
+		chances := fit.Chances()
+		shares := fit.FoldWith(chances, &counts)
 		for document := range counts.Rows {
 			_, values := counts.Row(document)
 			tensor.Add(shares.Row(document), 1, fit.Prior)

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/bdl-studio/studio/models/block"
 )
@@ -9,19 +10,30 @@ import (
 // rewireLinks follows a change of a block's type. If the block now needs links it gets
 // the data's, and if it no longer reads them it loses their wire.
 func (g *Graph) rewireLinks(blocks Registry, id string) {
-	source := slices.IndexFunc(g.Blocks, func(n Node) bool { spec := blocks.Find(n.Type); return spec != nil && spec.Role == block.Data })
-	if source < 0 || g.index(id) < 0 || g.spec(blocks, id) == nil {
+	at, spec := g.source(blocks), g.spec(blocks, id)
+	if at < 0 || spec == nil {
 		return
 	}
-	inputs, data, end := g.spec(blocks, id).Inputs, g.Blocks[source].ID, id+".links"
-	feeds := func(w Wire) bool { return w.To == end }
-	if at := slices.IndexFunc(inputs, func(port block.Port) bool { return port.Name == "links" }); at < 0 {
-		g.Wires = slices.DeleteFunc(g.Wires, feeds)
-	} else if !inputs[at].Optional && !slices.ContainsFunc(g.Wires, feeds) {
-		from := data + ".links"
-		if slices.Contains(g.Wires, Wire{data + ".user-content", id + ".input"}) {
-			from = data + ".user-links"
+	source, offered := g.Blocks[at].ID+".", blocks.Find(g.Blocks[at].Type).Outputs
+	plate := block.Items
+	for _, from := range offered {
+		if from.Kind == block.FeaturesPort && from.Plate == block.Users && slices.ContainsFunc(spec.Inputs, func(to block.Port) bool {
+			return slices.Contains(g.Wires, Wire{source + from.Name, id + "." + to.Name})
+		}) {
+			plate = block.Users
 		}
-		g.Wires = append(g.Wires, Wire{from, end})
+	}
+	for _, from := range offered {
+		if from.Kind != block.LinksPort {
+			continue
+		}
+		g.Wires = slices.DeleteFunc(g.Wires, func(w Wire) bool {
+			return w.From == source+from.Name && strings.HasPrefix(w.To, id+".") && !hasKind(spec.Inputs, block.LinksPort)
+		})
+		for _, to := range spec.Inputs {
+			if to.Kind == block.LinksPort && from.Plate == plate && !to.Optional && !g.feeds(id+"."+to.Name) {
+				g.Wires = append(g.Wires, Wire{source + from.Name, id + "." + to.Name})
+			}
+		}
 	}
 }

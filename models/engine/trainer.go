@@ -14,6 +14,7 @@ import (
 	"github.com/bdl-studio/studio/models/data"
 	"github.com/bdl-studio/studio/models/eval"
 	"github.com/bdl-studio/studio/models/network"
+	"github.com/bdl-studio/studio/models/refusal"
 	"github.com/bdl-studio/studio/models/rng"
 	"github.com/bdl-studio/studio/models/tensor"
 	"github.com/bdl-studio/studio/models/view"
@@ -93,48 +94,51 @@ type Panic struct {
 
 func (p *Panic) Error() string { return fmt.Sprintf("a block failed: %v", p.Value) }
 
-// guard turns a panic into an error.
-func guard(work func() error) (err error) {
-	defer func() {
-		switch value := recover().(type) {
-		case nil:
-		case tensor.NoRoom:
-			err = value
-		default:
-			err = &Panic{value, debug.Stack()}
-		}
-	}()
-	return work()
+// errNoRoom is what users are told of tensor.NoRoom.
+var errNoRoom = refusal.New("", "there is not enough memory for this", "close other runs, give fewer rows, or use a smaller model")
+
+// rescue, when deferred, turns a panic into an error.
+func rescue(err *error) {
+	switch value := recover().(type) {
+	case nil:
+	case tensor.NoRoom:
+		*err = errNoRoom
+	default:
+		*err = &Panic{value, debug.Stack()}
+	}
 }
 
-func (t *Trainer) locked(work func() error) error {
+func (t *Trainer) locked(work func() error) (err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return guard(work)
+	defer rescue(&err)
+	return work()
 }
 
 // New builds a plan on split data, or refuses one that memory cannot hold. Call Close when done with the trainer.
 func New(plan *Plan, split *eval.Split, options Options) (*Trainer, error) {
 	t := &Trainer{Plan: plan, Split: split, options: options, pool: tensor.NewPool(options.Threads), blocks: map[*part]block.Block{}}
-	if err := t.checkRoom(guard(func() error { return t.build(rng.Seed(options.Seed)) })); err != nil {
+	if err := t.checkRoom(t.build(rng.Seed(options.Seed))); err != nil {
 		t.Close()
 		return nil, err
 	}
 	return t, nil
 }
 
-func (t *Trainer) build(root rng.Key) error {
+func (t *Trainer) build(root rng.Key) (err error) {
+	defer rescue(&err)
+	set := t.Plan.setApart(t.Split.Train)
 	outputs := map[*part]map[string]any{}
 	t.plates = map[block.Plate]*data.Plate{block.Items: &t.Split.Train.Items, block.Users: &t.Split.Train.Users}
 	batches := batches{}
 	t.outputs, t.batches = outputs, batches
 	for _, p := range t.Plan.order {
-		width, err := p.widthOn(t.Split.Train)
+		width, err := p.widthOn(set)
 		if err != nil {
 			return err
 		}
 		setup := &block.Setup{
-			ID: p.id, Params: p.params, Key: root.For(p.id), Pool: t.pool, Data: t.Split.Train,
+			ID: p.id, Params: p.params, Key: root.For(p.id), Pool: t.pool, Data: set,
 			Epochs: t.Plan.Graph.Training.Int("epochs"), MAP: t.Plan.points(),
 			Plate: p.plate, Rows: t.plates[cmp.Or(p.plate, block.Items)], Plates: t.plates, Width: width, Joined: p.joined(), Drawn: p.drawn(),
 			Inputs: map[string][]any{}, Outputs: map[string]any{},
@@ -283,8 +287,8 @@ func (t *Trainer) record(point *Point) error {
 	t.progress.History = append(t.progress.History, *point)
 
 	t.good.take(t.pool, &t.state, true)
-	bestScore := t.progress.History[t.progress.Best].HeldOut
-	if t.stopsEarly() && !t.Metric().Beats(float64(bestScore), float64(point.HeldOut)) {
+	best, score := float64(t.progress.History[t.progress.Best].HeldOut), float64(point.HeldOut)
+	if t.stopsEarly() && (math.IsNaN(best) || !math.IsNaN(score) && !t.Metric().Beats(best, score)) {
 		t.progress.Best = point.Epoch
 		t.best.take(t.pool, &t.state, false)
 	}

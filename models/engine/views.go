@@ -42,41 +42,10 @@ func (t *Trainer) View(name string, query view.Query) (v view.View, err error) {
 	}
 	heading, source := view.Heading{Title: t.Plan.Views[at].Title}, t.Plan.published[name]
 	err = t.started(func() (err error) {
-		switch name {
-		case objectiveView:
-			v = t.objectiveCurve(heading)
-		case heldOutView:
-			v = t.heldOutCurve(heading)
-		case varianceView:
-			v = t.varianceCurve(heading)
-		case rankingView:
-			v, err = t.ranking(heading, query)
-		case ConvergenceView:
-			v = t.convergence(heading)
-		case graphView:
-			v = t.graph(heading, query)
-		case tagsView:
-			v = t.tagSheet(heading)
-		case StoryView:
-			v, err = t.story(heading, query)
-		case fitView:
-			v, err = t.fit(heading, query)
-		case surfaceView:
-			v, err = t.surface(heading, query)
-		case calibrationView:
-			v = t.calibration(heading)
-		case layersView:
-			v, err = t.layers(heading)
-		case weightMeansView, weightVariancesView:
-			v, err = t.weights(heading, query, name == weightVariancesView)
-		case uncertaintyView:
-			v = t.uncertainty(heading)
-		default:
-			if source.name == "" {
-				v, err = t.judge.(eval.Teller).View(name, query)
-			} else {
-				v, err = t.blocks[source.owner].(block.Viewer).View(source.name, query)
-			}
+		if source.name != "" {
+			v, err = t.blocks[source.owner].(block.Viewer).View(source.name, query)
+		} else {
+			v, err = t.ownView(name, heading, query)
 		}
 		if err == nil {
 			t.link(v, source.owner, query)
@@ -84,6 +53,43 @@ func (t *Trainer) View(name string, query view.Query) (v view.View, err error) {
 		}
 		return err
 	})
+	return v, err
+}
+
+// ownView makes a view that no block publishes.
+func (t *Trainer) ownView(name string, heading view.Heading, query view.Query) (v view.View, err error) {
+	switch name {
+	case objectiveView:
+		v = t.objectiveCurve(heading)
+	case heldOutView:
+		v = t.heldOutCurve(heading)
+	case varianceView:
+		v = t.varianceCurve(heading)
+	case rankingView:
+		v, err = t.ranking(heading, query)
+	case ConvergenceView:
+		v = t.convergence(heading)
+	case graphView:
+		v = t.graph(heading, query)
+	case tagsView:
+		v = t.tagSheet(heading)
+	case StoryView:
+		v, err = t.story(heading, query)
+	case fitView:
+		v, err = t.fit(heading, query)
+	case surfaceView:
+		v, err = t.surface(heading, query)
+	case calibrationView:
+		v = t.calibration(heading)
+	case layersView:
+		v, err = t.layers(heading)
+	case weightMeansView, weightVariancesView:
+		v, err = t.weights(heading, query, name == weightVariancesView)
+	case uncertaintyView:
+		v = t.uncertainty(heading)
+	default:
+		v, err = t.judge.(eval.Teller).View(name, query)
+	}
 	return v, err
 }
 

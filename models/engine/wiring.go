@@ -127,11 +127,6 @@ func (c *checker) supplier(kind block.PortKind) string {
 	return portNouns[kind]
 }
 
-// drawnTo reports whether any wire, valid or not, goes to "block.port".
-func (c *checker) drawnTo(end string) bool {
-	return slices.ContainsFunc(c.graph.Wires, func(w Wire) bool { return w.To == end })
-}
-
 // checkOpenPorts refuses required ports with no wire. It passes over a port
 // whose wire was refused already.
 func (c *checker) checkOpenPorts() {
@@ -139,7 +134,7 @@ func (c *checker) checkOpenPorts() {
 		c.checkOptionalData(p)
 		for _, port := range p.spec.Inputs {
 			end := p.id + "." + port.Name
-			if !port.Optional && !c.drawnTo(end) {
+			if !port.Optional && !c.graph.feeds(end) {
 				c.refuse(Problem{Block: p.id}, fmt.Sprintf("nothing is wired to %s", end), "wire "+c.supplier(port.Kind)+" to it")
 			}
 		}
@@ -229,7 +224,7 @@ func (c *checker) checkHinges() {
 func (c *checker) fits(p *part, spec *block.Spec, name string, far block.Port) bool {
 	ports := slices.Concat(spec.Inputs, spec.Outputs)
 	for _, port := range spec.Inputs {
-		if !port.Optional && !c.drawnTo(p.id+"."+port.Name) {
+		if !port.Optional && !c.graph.feeds(p.id+"."+port.Name) {
 			return false
 		}
 	}

@@ -67,7 +67,7 @@ func holdTransitions(s *Split, set *data.Set, kind SplitKind, _ data.Role, key r
 	if kind.name == "random" {
 		dealTransitions(parts, steps.Episodes, key)
 	}
-	s.Train.Transitions = steps.Select(slices.DeleteFunc(tensor.Range(len(parts)), func(row int32) bool { return parts[row] != train }))
+	s.Train.Transitions = steps.Select(rowsIn(parts, train))
 	if m := s.Train.Transitions.States; slices.Equal(m.Slice(1, m.Rows).Data, m.Slice(0, m.Rows-1).Data) {
 		return refusal.New(where, "the state is the same in every training row", "check which columns or arrays hold the states")
 	}

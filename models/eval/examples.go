@@ -28,9 +28,11 @@ func examplesScheme(judge func(task block.Block, s *Split) rowScorer) scheme {
 		of: "rows", kinds: []string{"random", "files"}, lead: logLikelihood,
 		hold: func(s *Split, set *data.Set, kind SplitKind, content data.Role, key rng.Key) error {
 			if content == data.Table {
-				return s.holdRows(kind.name, key)
+				s.holdRows(kind.name, key)
+			} else if err := s.holdLabels(kind.name, key); err != nil {
+				return err
 			}
-			return s.holdLabels(kind.name, key)
+			return s.checkTarget(kind.Rejudge)
 		},
 		judge: func(task block.Block, s *Split, _ *tensor.Pool) Judge { return newExampleJudge(s, judge(task, s)) },
 		summary: func(s *Split) string {
@@ -39,16 +41,22 @@ func examplesScheme(judge func(task block.Block, s *Split) rowScorer) scheme {
 		training: func(s *Split) (*tensor.Sparse, []string, []string) {
 			ids, targets := s.Train.Items.IDs, s.Train.Labels.Column().Values
 			if s.Role == data.Table {
-				ids, targets = s.Withheld.Items.IDs, slices.Repeat([]float64{math.NaN()}, s.Withheld.Items.Len())
-				for i, id := range s.Train.Table.IDs {
-					row, _ := strconv.Atoi(id)
-					targets[row] = s.Train.Table.Target.Values[i]
-				}
+				ids, targets = s.Withheld.Items.IDs, s.targetsByRow(&s.Train.Table)
 			}
 			known := targetsOf(targets, make([]Part, len(targets)), train)
 			return &known, ids, []string{"target"}
 		},
 	}
+}
+
+// targetsByRow puts the targets of some of a table's rows in their places among all, with NaN between.
+func (s *Split) targetsByRow(some *data.Examples) []float64 {
+	targets := slices.Repeat([]float64{math.NaN()}, s.Withheld.Items.Len())
+	for i, id := range some.IDs {
+		row, _ := strconv.Atoi(id)
+		targets[row] = some.Target.Values[i]
+	}
+	return targets
 }
 
 // targetsOf lists the known targets of the rows that are in a part.
@@ -74,7 +82,7 @@ func (s *Split) trainingTargets() []float64 {
 	return slices.DeleteFunc(slices.Clone(s.target().Values), math.IsNaN)
 }
 
-func (s *Split) holdRows(kind string, key rng.Key) error {
+func (s *Split) holdRows(kind string, key rng.Key) {
 	s.Role, s.Withheld = data.Table, &data.Set{ValidationRows: s.Train.ValidationRows, TestRows: s.Train.TestRows}
 	s.Train.ValidationRows, s.Train.TestRows = data.Examples{}, data.Examples{}
 	tables := [...]*data.Examples{train: &s.Train.Table, Validation: &s.Withheld.ValidationRows, Test: &s.Withheld.TestRows}
@@ -91,13 +99,12 @@ func (s *Split) holdRows(kind string, key rng.Key) error {
 	if whole.IDs = s.Withheld.Items.IDs[:whole.Inputs.Rows]; kind == "random" {
 		dealShares(parts, key)
 		for part, table := range tables {
-			*table = whole.Select(slices.DeleteFunc(tensor.Range(len(parts)), func(row int32) bool { return parts[row] != Part(part) }))
+			*table = whole.Select(rowsIn(parts, Part(part)))
 		}
 	} else {
 		s.Train.Table = whole
 	}
 	s.Validation, s.Test = targetsOf(targets, parts, Validation), targetsOf(targets, parts, Test)
-	return s.checkTarget()
 }
 
 func (s *Split) holdLabels(kind string, key rng.Key) error {
@@ -116,18 +123,21 @@ func (s *Split) holdLabels(kind string, key rng.Key) error {
 		}
 	}
 	s.Validation, s.Test = targetsOf(targets, parts, Validation), targetsOf(targets, parts, Test)
-	return s.checkTarget()
+	return nil
 }
 
 // checkTarget refuses a target that the task cannot learn.
-func (s *Split) checkTarget() error {
+func (s *Split) checkTarget(rejudge string) error {
+	fix := "give the target a distribution that suits it, or model another column"
+	if rejudge != "" {
+		fix = fmt.Sprintf("use --set %s, or name another column with --set data.target=NAME", rejudge)
+	}
 	target, known := s.target(), s.trainingTargets()
 	switch where := string(s.Role); {
 	case s.Judged == block.ByValue && target.Kind == data.UseCategory:
-		return refusal.New(where, fmt.Sprintf("the target %q is a category, and regression needs numbers", target.Name), "use --set task.type=classification, or name another column with --set data.target=NAME")
+		return refusal.New(where, fmt.Sprintf("the target %q is a category, and regression needs numbers", target.Name), fix)
 	case len(target.Levels) > maxClasses:
-		return refusal.New(where, fmt.Sprintf("the target %q has %d different values, and the limit is %d classes", target.Name, len(target.Levels), maxClasses),
-			"use --set task.type=regression, or name another column with --set data.target=NAME")
+		return refusal.New(where, fmt.Sprintf("the target %q has %d different values, and the limit is %d classes", target.Name, len(target.Levels), maxClasses), fix)
 	case len(known) < minExamples:
 		return refusal.New(where, "fewer than two rows are left to train on", "give more rows")
 	case slices.Min(known) == slices.Max(known):

@@ -40,6 +40,8 @@ type SplitKind struct {
 	name   string
 	given  int // P, in given:P
 	judged block.Judging
+	// Rejudge is the setting, if any, that a refusal of the target's kind suggests.
+	Rejudge string
 }
 
 // SplitKinds lists the splits that fit a kind of task, the usual one first.
@@ -71,8 +73,11 @@ func (kind SplitKind) Apply(set *data.Set, content data.Role, seed int64) (*Spli
 		}
 	}
 	if ownFiles && kind.name != "files" {
-		return nil, refusal.New("split", fmt.Sprintf("the split %q would ignore the validation and test files", kind.name),
-			"use the split files, or leave those files out")
+		fix := "leave those files out"
+		if slices.Contains(scheme.kinds, "files") {
+			fix = "use the split files, or leave those files out"
+		}
+		return nil, refusal.New("split", fmt.Sprintf("the split %q would ignore the validation and test files", kind.name), fix)
 	}
 	if !ownFiles && kind.name == "files" {
 		return nil, refusal.New("split", "the split files needs held-out files", "add files with the roles validation and test")

@@ -58,6 +58,10 @@ func deal(parts []Part, validation, test int, key rng.Key) {
 	rng.Shuffle(&stream, parts)
 }
 
+func rowsIn(parts []Part, part Part) []int32 {
+	return slices.DeleteFunc(tensor.Range(len(parts)), func(row int32) bool { return parts[row] != part })
+}
+
 func dealShares(parts []Part, key rng.Key) {
 	deal(parts, share(len(parts), validationShare), share(len(parts), testShare), key)
 }

@@ -1,4 +1,4 @@
-// Package learn holds the minibatch loop that every block with a tape shares.
+// Package learn holds what blocks that learn share, above all the minibatch loop.
 package learn
 
 import (

@@ -11,8 +11,11 @@ const foldingRounds = 50
 
 // Fold returns the tokens that each topic is expected to have in new documents, with
 // the topics held at their posterior means.
-func (f Fit) Fold(counts *tensor.Sparse) tensor.Matrix {
-	chances, tokens, weights := f.Chances(), tensor.New(counts.Rows, len(f.Prior)), make([]float32, len(f.Prior))
+func (f Fit) Fold(counts *tensor.Sparse) tensor.Matrix { return f.FoldWith(f.Chances(), counts) }
+
+// FoldWith is Fold for a caller that has the Chances already.
+func (f Fit) FoldWith(chances tensor.Matrix, counts *tensor.Sparse) tensor.Matrix {
+	tokens, weights := tensor.New(counts.Rows, len(f.Prior)), make([]float32, len(f.Prior))
 	ratios := counts.WithValues(make([]float32, counts.Len()))
 	for document := range counts.Rows {
 		words, values := counts.Row(document)

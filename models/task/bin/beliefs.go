@@ -71,7 +71,7 @@ func (m *model) chooseCase(asked int, nothing []float32) (row int, err error) {
 	h, err := m.perceive(first, block.FewDraws)
 	infer, least := m.inferWith(drawsPerNet), math.Inf(1)
 	for i := 0; err == nil && i < first.Rows; i++ {
-		if sure := slices.Max(infer(h, i, nothing).beliefs[m.target].chances); sure < least {
+		if sure := slices.Max(infer(h, i, nothing).beliefs[m.target].Chances); sure < least {
 			row, least = i, sure
 		}
 	}

@@ -76,8 +76,8 @@ func TestLinearInferenceIsTheGaussianConditional(t *testing.T) {
 			at := 1
 			for k, b := range a.beliefs {
 				if isMissing(given[k]) {
-					if mean, sd := want.Mean(nil)[at], math.Sqrt(covariance.At(at, at)); math.Abs(b.mean-mean)+math.Abs(math.Sqrt(b.variance)-sd) > tolerance*sd {
-						t.Errorf("seed %d, variable %d: %v ± %v, want %v ± %v within %v", seed, k, b.mean, math.Sqrt(b.variance), mean, sd, tolerance)
+					if mean, sd := want.Mean(nil)[at], math.Sqrt(covariance.At(at, at)); math.Abs(b.Mean-mean)+math.Abs(math.Sqrt(b.Variance())-sd) > tolerance*sd {
+						t.Errorf("seed %d, variable %d: %v ± %v, want %v ± %v within %v", seed, k, b.Mean, math.Sqrt(b.Variance()), mean, sd, tolerance)
 					}
 					at++
 				}
@@ -100,7 +100,7 @@ func TestCategoriesMatchEnumeration(t *testing.T) {
 			}
 			want[i%levels[1]], total = want[i%levels[1]]+math.Exp(logJoint), total+math.Exp(logJoint)
 		}
-		for level, got := range m.newSampler(4096).infer(h, 0, []float32{missing, missing, 1}).beliefs[1].chances {
+		for level, got := range m.newSampler(4096).infer(h, 0, []float32{missing, missing, 1}).beliefs[1].Chances {
 			if math.Abs(got-want[level]/total) > map[int]float64{2: 1e-6, 7: 0.025}[levels[0]] {
 				t.Errorf("%v: level %d has %v, want %v", levels, level, got, want[level]/total)
 			}

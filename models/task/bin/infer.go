@@ -8,6 +8,7 @@ import (
 
 	"github.com/bdl-studio/studio/models/block"
 	"github.com/bdl-studio/studio/models/data"
+	"github.com/bdl-studio/studio/models/learn"
 	"github.com/bdl-studio/studio/models/tensor"
 )
 
@@ -20,16 +21,9 @@ const (
 	answerDraws, retryDraws, scarceDraws = 1024, 16384, 100
 )
 
-// belief is a variable's posterior, in the network's units.
-type belief struct {
-	mean, variance float64
-	noise          float64 // the part of the variance that is the variable's own
-	chances        []float64
-}
-
-// answer has a belief for each variable, and the effective number of draws behind them.
+// answer has a belief for each variable, in the network's units, and the effective number of draws behind them.
 type answer struct {
-	beliefs   []belief
+	beliefs   []learn.Belief
 	effective float64 // infinite if the answer is exact
 }
 
@@ -122,8 +116,7 @@ func (m *model) condition(h hinges, row int, given []float32) answer {
 	}
 	a := answer{effective: math.Inf(1)}
 	for at := m.width; at < n; at++ {
-		variance := max(covariance[at][at], 0)
-		a.beliefs = append(a.beliefs, belief{mean: mean[at], variance: variance, noise: variance})
+		a.beliefs = append(a.beliefs, learn.Belief{Mean: mean[at], Noise: max(covariance[at][at], 0)})
 	}
 	return a
 }

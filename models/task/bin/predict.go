@@ -7,6 +7,7 @@ import (
 
 	"github.com/bdl-studio/studio/models/block"
 	"github.com/bdl-studio/studio/models/data"
+	"github.com/bdl-studio/studio/models/learn"
 	"github.com/bdl-studio/studio/models/refusal"
 	"github.com/bdl-studio/studio/models/tensor"
 	"github.com/bdl-studio/studio/models/view"
@@ -21,7 +22,7 @@ const (
 )
 
 // targets infers the target of each row from its other variables, but for those that are to be unknown.
-func (m *model) targets(rows *data.NewRows, draws int) ([]belief, error) {
+func (m *model) targets(rows *data.NewRows, draws int) ([]learn.Belief, error) {
 	inputs := m.table.Inputs
 	if rows != nil {
 		inputs = rows.Frame()
@@ -33,7 +34,7 @@ func (m *model) targets(rows *data.NewRows, draws int) ([]belief, error) {
 	if m.variables[m.target].first != nil { // the weights are drawn too
 		draws = max(2*draws, leastNets*drawsPerNet)
 	}
-	values, infer, beliefs := m.read(inputs, nil), m.inferWith(draws), make([]belief, inputs.Rows)
+	values, infer, beliefs := m.read(inputs, nil), m.inferWith(draws), make([]learn.Belief, inputs.Rows)
 	for row := range beliefs {
 		for k, v := range m.variables {
 			if v.unknown {
@@ -51,12 +52,12 @@ func (m *model) PredictValues(rows *data.NewRows, draws int) ([]block.Prediction
 	v, predictions := m.variables[m.target], make([]block.Prediction, len(beliefs))
 	for i, b := range beliefs {
 		square := v.scale * v.scale
-		predictions[i] = block.Prediction{Mean: v.centre + v.scale*b.mean, Weights: square * (b.variance - b.noise), Noise: square * max(b.noise, v.floor)}
+		predictions[i] = block.Prediction{Mean: v.centre + v.scale*b.Mean, Weights: square * b.Spread, Noise: square * max(b.Noise, v.floor)}
 	}
 	return predictions, err
 }
 
-// Values implements block.Regressor, with no variable known.
+// Values implements block.CodeReader, with no variable known.
 func (m *model) Values(code tensor.Matrix) []float64 {
 	h, infer, values := hinges{mean: code, sd: tensor.New(code.Rows, code.Cols)}, m.inferWith(2*drawsPerNet), make([]float64, code.Rows)
 	nothing := m.nothing()
@@ -74,7 +75,7 @@ func (m *model) PredictClasses(rows *data.NewRows, draws int) (tensor.Matrix, er
 	beliefs, err := m.targets(rows, draws)
 	chances := tensor.New(len(beliefs), len(m.variables[m.target].levels))
 	for i, b := range beliefs {
-		for k, chance := range b.chances {
+		for k, chance := range b.Chances {
 			chances.Row(i)[k] = float32(max(chance, leastOdds))
 		}
 	}
@@ -93,15 +94,15 @@ func (v *variable) header() (names []string) {
 }
 
 // numbers gives a belief in the column's units.
-func (v *variable) numbers(b belief) []float64 {
+func (v *variable) numbers(b learn.Belief) []float64 {
 	if v.levels == nil {
-		return []float64{v.centre + v.scale*b.mean, v.scale * math.Sqrt(b.variance)}
+		return []float64{v.centre + v.scale*b.Mean, v.scale * math.Sqrt(b.Variance())}
 	}
-	return b.chances
+	return b.Chances
 }
 
 // report is numbers, but gives a fixed number back exactly as it came.
-func (v *variable) report(b belief, fixed float64) []float64 {
+func (v *variable) report(b learn.Belief, fixed float64) []float64 {
 	if v.levels == nil && !math.IsNaN(fixed) {
 		return []float64{fixed, 0}
 	}

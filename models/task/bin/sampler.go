@@ -1,11 +1,9 @@
 package bin
 
 import (
-	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
+	"github.com/bdl-studio/studio/models/learn"
 	"github.com/bdl-studio/studio/models/tensor"
 )
 
@@ -19,13 +17,16 @@ type sampler struct {
 	// A particle is a draw with one combination of the categories that are summed over.
 	particles, h tensor.Matrix
 	logWeights   []float64
+	// scores and scratch have a number for each particle.
+	scores, scratch []float32
 }
 
 func (m *model) newSampler(draws int) *sampler {
 	const most = drawsPerNet * maxCombinations
 	nets, key, count := tensor.Chunks(draws, drawsPerNet), m.key.For("infer"), len(m.variables)
 	s := &sampler{model: m, nets: make([][]net, nets), normals: tensor.New(nets*drawsPerNet, m.width+count), uniform: tensor.New(nets*drawsPerNet, count),
-		particles: tensor.New(most, count), h: tensor.New(most, max(m.width, 1)), logWeights: make([]float64, most)}
+		particles: tensor.New(most, count), h: tensor.New(most, max(m.width, 1)), logWeights: make([]float64, most),
+		scores: make([]float32, most), scratch: make([]float32, most)}
 	half := len(s.normals.Data) / 2
 	tensor.Normal(s.normals.Data[:half], key.For("normal"))
 	tensor.Affine(s.normals.Data[half:], s.normals.Data[:half], -1, 0)
@@ -46,9 +47,9 @@ func (m *model) newSampler(draws int) *sampler {
 
 func (s *sampler) infer(h hinges, row int, given []float32) answer {
 	strides, combinations := make([]int, len(given)), 1 // a stride of 0 is not summed over
-	sums := tally{top: math.Inf(-1), beliefs: make([]belief, len(given))}
+	sums := learn.Tally{Beliefs: make([]learn.Belief, len(given))}
 	for k, v := range s.variables {
-		sums.beliefs[k].chances = make([]float64, len(v.levels))
+		sums.Beliefs[k].Chances = make([]float64, len(v.levels))
 		if v.levels != nil && !v.leaf && isMissing(given[k]) && combinations*len(v.levels) <= maxCombinations {
 			strides[k], combinations = combinations, combinations*len(v.levels)
 		}
@@ -67,25 +68,71 @@ func (s *sampler) infer(h hinges, row int, given []float32) answer {
 		}
 		for k, v := range s.variables {
 			s.apply(v, s.passes[k], nets[k], s.particles, s.h)
-			for i := range s.particles.Rows {
-				x, out, draw := given[k], s.passes[k].out.Row(i), n*drawsPerNet+i/combinations
-				if strides[k] > 0 {
-					x = float32(i / strides[k] % len(v.levels))
-				}
-				if !isMissing(x) {
-					logWeights[i] += v.score(out, x)
-				} else if v.levels == nil {
-					x = out[0] + float32(math.Sqrt(v.variance(out[1])))*s.normals.Row(draw)[s.width+k]
-				} else {
-					softmax(out)
-					x = pick(out, s.uniform.Row(draw)[k])
-				}
-				s.particles.Row(i)[k] = x
+			if v.levels == nil {
+				s.stepNumber(k, given[k], n*drawsPerNet, combinations)
+			} else {
+				s.stepCategory(k, given[k], n*drawsPerNet, combinations, strides[k])
 			}
 		}
 		s.gather(&sums, given, logWeights, combinations)
 	}
-	return sums.answer()
+	effective := sums.Finish()
+	return answer{sums.Beliefs, effective}
+}
+
+// stepNumber weighs the particles by a number, but for a constant, or else draws it. First is
+// their first draw. It leaves each particle's variance in the place of its logarithm.
+func (s *sampler) stepNumber(k int, given float32, first, combinations int) {
+	out := s.passes[k].out
+	variances, scores := s.scratch[:out.Rows], s.scores[:out.Rows]
+	for i := range variances {
+		variances[i] = min(out.Data[2*i+1], greatestLogVariance)
+	}
+	tensor.Exp(variances, variances)
+	tensor.Affine(variances, variances, 1, float32(s.variables[k].floor))
+	if isMissing(given) {
+		tensor.Sqrt(scores, variances)
+	} else {
+		tensor.Log(scores, variances)
+	}
+	for i, variance := range variances {
+		x, mean := given, out.Data[2*i]
+		if miss := float64(x - mean); isMissing(x) {
+			x = mean + scores[i]*s.normals.Row(first + i/combinations)[s.width+k]
+		} else {
+			s.logWeights[i] -= (float64(scores[i]) + miss*miss/float64(variance)) / 2
+		}
+		s.particles.Row(i)[k], out.Data[2*i+1] = x, variance
+	}
+}
+
+// stepCategory is stepNumber for a category, which a stride above 0 sums over. It leaves chances in the place of logits.
+func (s *sampler) stepCategory(k int, given float32, first, combinations, stride int) {
+	out := s.passes[k].out
+	sums := s.scratch[:out.Rows]
+	for i := range out.Rows {
+		logits, x := out.Row(i), given
+		tensor.Affine(logits, logits, 1, -slices.Max(logits))
+		if stride > 0 {
+			x = float32(i / stride % out.Cols)
+		}
+		if s.particles.Row(i)[k] = x; !isMissing(x) {
+			s.logWeights[i] += float64(logits[int(x)])
+		}
+	}
+	tensor.Exp(out.Data, out.Data)
+	for i := range sums {
+		sums[i] = tensor.Sum(out.Row(i))
+		tensor.Scale(out.Row(i), 1/sums[i])
+	}
+	tensor.Log(sums, sums)
+	for i, normaliser := range sums {
+		if x := &s.particles.Row(i)[k]; isMissing(*x) {
+			*x = pick(out.Row(i), s.uniform.Row(first + i/combinations)[k])
+		} else {
+			s.logWeights[i] -= float64(normaliser)
+		}
+	}
 }
 
 func pick(chances []float32, uniform float32) (level float32) {
@@ -98,57 +145,25 @@ func pick(chances []float32, uniform float32) (level float32) {
 	return level
 }
 
-// tally holds weighted sums, relative to the weight e^top. A belief's variance is a sum of squares here.
-type tally struct {
-	top, weight, squares float64
-	beliefs              []belief
-}
-
-func (t *tally) scale(by float64) {
-	t.weight, t.squares = t.weight*by, t.squares*by*by
-	for k := range t.beliefs {
-		b := &t.beliefs[k]
-		b.mean, b.variance, b.noise = b.mean*by, b.variance*by, b.noise*by
-		floats.Scale(by, b.chances)
-	}
-}
-
 // gather adds the particles. An unknown leaf counts by its conditional, which is steadier than its draw.
-func (s *sampler) gather(t *tally, given []float32, logWeights []float64, combinations int) {
-	if top := slices.Max(logWeights); top > t.top {
-		t.scale(math.Exp(t.top - top))
-		t.top = top
-	}
-	ofDraw := 0.0
+func (s *sampler) gather(t *learn.Tally, given []float32, logWeights []float64, combinations int) {
 	for i, logWeight := range logWeights {
-		weight := math.Exp(logWeight - t.top)
-		if ofDraw += weight; (i+1)%combinations == 0 {
-			t.weight, t.squares, ofDraw = t.weight+ofDraw, t.squares+ofDraw*ofDraw, 0
+		weight, values := t.Admit(logWeight), s.particles.Row(i)
+		if (i+1)%combinations == 0 {
+			t.EndDraw()
 		}
 		for k, v := range s.variables {
-			b, x, out, whole := &t.beliefs[k], float64(s.particles.Row(i)[k]), s.passes[k].out.Row(i), v.leaf && isMissing(given[k])
-			switch {
+			switch b, whole := &t.Beliefs[k], v.leaf && isMissing(given[k]); {
+			case v.levels == nil && whole:
+				out := s.passes[k].out.Row(i)
+				b.Add(weight, float64(out[0]), float64(out[1]))
 			case v.levels == nil:
-				if whole {
-					x, b.noise = float64(out[0]), b.noise+weight*v.variance(out[1])
-				}
-				b.mean, b.variance = b.mean+weight*x, b.variance+weight*x*x
+				b.Add(weight, float64(values[k]), 0)
 			case whole:
-				for level, chance := range out {
-					b.chances[level] += weight * float64(chance)
-				}
+				b.AddChances(weight, s.passes[k].out.Row(i))
 			default:
-				b.chances[int(x)] += weight
+				b.Chances[int(values[k])] += weight
 			}
 		}
 	}
-}
-
-func (t *tally) answer() answer {
-	t.scale(1 / t.weight)
-	for k := range t.beliefs {
-		b := &t.beliefs[k]
-		b.variance = max(b.variance-b.mean*b.mean, 0) + b.noise
-	}
-	return answer{t.beliefs, 1 / t.squares}
 }

@@ -49,7 +49,7 @@ var Spec = &block.Spec{
 		{Name: beliefsView, Kind: view.KindBeliefs, Title: "Fix some variables, infer the rest", Main: true},
 		{Name: predictionsView, Kind: view.KindSheet, Title: "Predictions for the training rows"},
 	},
-	Judged: block.ByValue, Prediction: predictionsView, Variables: notate(nil), Terms: terms("v"),
+	Judged: block.ByValue, Rejudge: "judged=category", Prediction: predictionsView, Variables: notate(nil), Terms: terms("v"),
 	Check: func(p block.Params) *block.ParamError {
 		_, fault := parseNetwork(p)
 		return fault
@@ -61,7 +61,7 @@ var Spec = &block.Spec{
 // adapt gives the spec the columns, the variables and the judging that its settings name.
 func adapt(spec *block.Spec, given block.Params) {
 	if setting(given, "judged") == "category" {
-		spec.Judged = block.ByClass
+		spec.Judged, spec.Rejudge = block.ByClass, "judged=number"
 	}
 	nodes, _ := parseNetwork(given) // Check reports a fault
 	if len(nodes) == 0 {

@@ -36,7 +36,7 @@ func (b *binding) audit() error {
 	if target := b.Target.Columns[len(b.Target.Columns)-1]; !b.Ratings && column(&b.set.Table, target).Name != b.set.Table.Target.Name {
 		return b.refuse(b.Target.Name, fmt.Sprintf("it is the drawing's target, but the data's target is %q", b.set.Table.Target.Name), "clear the data block's target, or mark that column's variable as the target")
 	} else if ratings := b.set.Ratings.Value; b.Ratings && slices.Min(ratings) == slices.Max(ratings) {
-		return b.refuse(b.Target.Name, "every rating is the same, and a drawing models only the values that were given", "use wmf for likes")
+		return b.refuse(b.Target.Name, "every user likes every item", "give ratings that differ")
 	}
 	for _, v := range b.Variables {
 		if err := b.auditValues(v, b.own); err != nil {

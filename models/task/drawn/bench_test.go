@@ -5,6 +5,7 @@ import (
 
 	"github.com/bdl-studio/studio/models/block"
 	"github.com/bdl-studio/studio/models/data"
+	"github.com/bdl-studio/studio/models/drawing"
 	"github.com/bdl-studio/studio/models/rng"
 	"github.com/bdl-studio/studio/models/tensor"
 )
@@ -19,7 +20,7 @@ func BenchmarkRatingsStep(b *testing.B) {
 		}
 		set.Ratings.EndRow()
 	}
-	model, _ := RatingsCopy(16, "").Resolve(nil)
+	model, _ := drawing.Factorisation(16, "").Resolve(nil)
 	bound, err := bind(model, "task", &set)
 	if err != nil {
 		b.Fatal(err)

@@ -33,14 +33,19 @@ type task struct {
 }
 
 func build(s *block.Setup, model *drawing.Model) (block.Block, error) {
-	b, err := bind(model, s.ID, s.Data)
+	set := *s.Data
+	likes := model.Ratings && slices.Min(set.Ratings.Value) == slices.Max(set.Ratings.Value)
+	if likes {
+		set.Ratings = withUnrated(&s.Data.Ratings, s.Key.For("unrated"))
+	}
+	b, err := bind(model, s.ID, &set)
 	if err != nil {
 		return nil, err
 	} else if err := b.audit(); err != nil {
 		return nil, err
 	}
 	chosen := settings{key: s.Key, rate: s.Params.Float(block.RateParam), batch: s.Params.Int("batch"), draws: s.Params.Int("draws"),
-		hidden: s.Params.Sizes("hidden"), points: s.MAP}
+		hidden: s.Params.Sizes("hidden"), points: s.MAP, likes: likes}
 	if model.Hinge == nil {
 		return newTask(b, chosen), nil
 	}

@@ -22,6 +22,8 @@ type settings struct {
 	points       bool // MAP
 	// noisy is set if the hinge has a variance.
 	noisy bool
+	// likes is set if the ratings were all the same, and so have had zeros added.
+	likes bool
 }
 
 // posterior is a diagonal Gaussian over a variable, before its link. LogSD is nil for a point.

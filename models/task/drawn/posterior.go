@@ -107,8 +107,8 @@ func (t *task) chancesOf(v *drawing.Variable) tensor.Matrix {
 		cases[world] = caseValue(v, chances.Cols, g.caseOf(v, world))
 	}
 	t.with(t.own, t.settled, way{}, func() {
-		for rows := range slices.Chunk(slices.Repeat(tensor.Range(t.own.rows), draws), t.batch) {
-			t.tape.Evaluate(nn.Batch{Rows: rows, Key: t.key.For("chances").At(int(rows[0]))}, g.weights...)
+		for n, rows := range slices.Collect(slices.Chunk(slices.Repeat(tensor.Range(t.own.rows), draws), t.batch)) {
+			t.tape.Evaluate(nn.Batch{Rows: rows, Key: t.key.For("chances").At(n)}, g.weights...)
 			for i, row := range rows {
 				for world, weights := range g.weights {
 					shares[world] = max(weights.Value.Data[i], -math.MaxFloat32)

@@ -8,6 +8,7 @@ import (
 	"github.com/bdl-studio/studio/models/block"
 	"github.com/bdl-studio/studio/models/data"
 	"github.com/bdl-studio/studio/models/drawing"
+	"github.com/bdl-studio/studio/models/learn"
 	"github.com/bdl-studio/studio/models/nn"
 	"github.com/bdl-studio/studio/models/refusal"
 	"github.com/bdl-studio/studio/models/tensor"
@@ -17,41 +18,14 @@ import (
 // leastDraws is the fewest behind a prediction, since weighing a handful says little.
 const leastDraws = 32
 
-// forecast gathers weighted draws for one row. Its sums are relative to the weight e^top.
-type forecast struct {
-	top, weight                  float64
-	mean, square, noise, density float64
-	chances                      []float64 // of each class
-}
-
-// admit returns a draw's relative weight.
-func (f *forecast) admit(logWeight float64) float64 {
-	if f.weight == 0 || logWeight > f.top {
-		if old := math.Exp(f.top - logWeight); f.weight > 0 {
-			f.weight, f.mean, f.square, f.noise, f.density = f.weight*old, f.mean*old, f.square*old, f.noise*old, f.density*old
-			for k := range f.chances {
-				f.chances[k] *= old
-			}
-		}
-		f.top = logWeight
-	}
-	weight := 1.0
-	if logWeight != f.top {
-		weight = math.Exp(logWeight - f.top)
-	}
-	f.weight += weight
-	return weight
-}
-
-func (f *forecast) prediction() block.Prediction {
-	mean := f.mean / f.weight
-	return block.Prediction{Mean: mean, Weights: max(f.square/f.weight-mean*mean, 0), Noise: f.noise / f.weight}
+func prediction(b learn.Belief) block.Prediction {
+	return block.Prediction{Mean: b.Mean, Weights: b.Spread, Noise: b.Noise}
 }
 
 // foresee predicts the target in each row of the machine's data, where it is missing, by likelihood
 // weighting: what the row lacks is drawn, and each draw counts by the density of what it has.
 // A target with no children is not drawn, and then truths, if given, get their densities.
-func (m *machine) foresee(draws int, truths []float64) []forecast {
+func (m *machine) foresee(draws int, truths []float64) []learn.Belief {
 	g, target, size := m.predicting, m.Target, m.sizes.Of[m.Target]
 	f, leaf, nodes := families[target.Distribution], !m.HasChildren(target), slices.Clone(g.weights)
 	parameters, values := make([][]value, len(g.weights)), make([]value, len(g.weights))
@@ -60,7 +34,11 @@ func (m *machine) foresee(draws int, truths []float64) []forecast {
 			nodes = append(nodes, values[world].Node)
 		}
 	}
-	forecasts, rows := make([]forecast, m.data.rows), make([]int32, 0, m.batch)
+	forecasts, rows := make([]learn.Belief, m.data.rows), make([]int32, 0, m.batch)
+	tallies := make([]learn.Tally, len(forecasts))
+	for row := range tallies {
+		tallies[row].Beliefs = forecasts[row : row+1]
+	}
 	for first := 0; first < len(forecasts)*draws; first += m.batch {
 		rows = rows[:0]
 		for at := first; at < min(first+m.batch, len(forecasts)*draws); at++ {
@@ -74,22 +52,21 @@ func (m *machine) foresee(draws int, truths []float64) []forecast {
 			}
 			for i, row := range rows {
 				out, last := &forecasts[row], (i+1)*size-1
-				weight, mean, variance := out.admit(float64(weights.Value.Data[i])), float64(source.Value.Data[last]), 0.0
+				weight, mean, variance := tallies[row].Admit(float64(weights.Value.Data[i])), float64(source.Value.Data[last]), 0.0
 				if p := pointAt(parameters[world], last); leaf {
 					if mean, variance = f.moments(p); truths != nil {
 						score, _, _ := f.score(truths[row], p)
-						out.density += weight * math.Exp(score)
+						out.Density += weight * math.Exp(score)
 					}
 				}
-				out.mean, out.square, out.noise = out.mean+weight*mean, out.square+weight*mean*mean, out.noise+weight*variance
-				if target.Range == drawing.Class {
-					out.chances = append(out.chances, make([]float64, size-len(out.chances))...)
-					for k, chance := range source.Value.Row(i) {
-						out.chances[k] += weight * float64(chance)
-					}
+				if out.Add(weight, mean, variance); target.Range == drawing.Class {
+					out.AddChances(weight, source.Value.Row(i))
 				}
 			}
 		}
+	}
+	for row := range tallies {
+		tallies[row].Finish()
 	}
 	return forecasts
 }
@@ -118,7 +95,7 @@ func (t *task) ask(rows *data.NewRows) *table {
 	return asked
 }
 
-func (t *task) forecasts(rows *data.NewRows, draws int, truths []float64) (forecasts []forecast, err error) {
+func (t *task) forecasts(rows *data.NewRows, draws int, truths []float64) (forecasts []learn.Belief, err error) {
 	known := t.settled
 	if rows != nil && t.Hinge != nil && t.Hinge.InRows() {
 		belief, err := t.bridge.joint.Infer(rows, draws)
@@ -141,8 +118,8 @@ func (t *task) ScoreValues(rows *data.NewRows, draws int, truths []float64) ([]b
 	forecasts, err := t.forecasts(rows, draws, truths)
 	predictions := make([]block.Prediction, len(forecasts))
 	for i, f := range forecasts {
-		if predictions[i] = f.prediction(); truths != nil && !t.HasChildren(t.Target) {
-			if predictions[i].Density = f.density / f.weight; !(predictions[i].Density > 0 && holds(t.Target.Range, float32(truths[i]))) {
+		if predictions[i] = prediction(f); truths != nil && !t.HasChildren(t.Target) {
+			if predictions[i].Density = f.Density; !(predictions[i].Density > 0 && holds(t.Target.Range, float32(truths[i]))) {
 				predictions[i].Density = math.SmallestNonzeroFloat64
 			}
 		}
@@ -155,11 +132,11 @@ func (t *task) PredictClasses(rows *data.NewRows, draws int) (tensor.Matrix, err
 	forecasts, err := t.forecasts(rows, draws, nil)
 	chances := tensor.New(len(forecasts), max(t.sizes.Of[t.Target], 2))
 	for i, f := range forecasts {
-		if f.chances == nil {
-			f.chances = []float64{f.weight - f.mean, f.mean}
+		if f.Chances == nil {
+			f.Chances = []float64{1 - f.Mean, f.Mean}
 		}
-		for k, chance := range f.chances {
-			chances.Row(i)[k] = float32(max(chance/f.weight, tiny))
+		for k, chance := range f.Chances {
+			chances.Row(i)[k] = float32(max(chance, tiny))
 		}
 	}
 	return chances, err

@@ -8,33 +8,38 @@ import (
 	"github.com/bdl-studio/studio/models/block"
 	"github.com/bdl-studio/studio/models/data"
 	"github.com/bdl-studio/studio/models/drawing"
+	"github.com/bdl-studio/studio/models/learn"
+	"github.com/bdl-studio/studio/models/rng"
 	"github.com/bdl-studio/studio/models/tensor"
 )
 
-// RatingsCopy draws the model of explicit ratings that wmf fits. The vectors of the
-// hinged plate, which is block.Items, block.Users or empty, are the hinge.
-func RatingsCopy(factors int, hinged block.Plate) *drawing.Drawing {
-	normal := func(name, label, plate string, size int, mean, sd drawing.Formula) drawing.Quantity {
-		return drawing.Quantity{Name: name, Label: label, Plate: plate, Size: size, Distribution: "normal", Parameters: map[string]drawing.Formula{"mean": mean, "sd": sd}}
-	}
-	vector := func(name, label string, plate block.Plate, sd drawing.Formula) drawing.Quantity {
-		if plate == hinged {
-			return drawing.Quantity{Name: name, Label: label, Plate: string(plate), Size: factors, Hinge: true}
+// unratedPerLike is how many items that a user did not rate stand beside each like.
+const unratedPerLike = 8
+
+// withUnrated turns likes into ratings that differ: 1 for each, and 0 for a sample of each user's other items.
+func withUnrated(likes *tensor.Sparse, key rng.Key) tensor.Sparse {
+	ratings, order := tensor.NewSparse(likes.Cols), tensor.Range(likes.Cols)
+	for user := range likes.Rows {
+		liked, _ := likes.Row(user)
+		stream, count := key.At(user).Stream(), min(unratedPerLike*len(liked), len(order))
+		for i := range count {
+			other := i + stream.IntN(len(order)-i)
+			order[i], order[other] = order[other], order[i]
 		}
-		return normal(name, label, string(plate), factors, "0", sd)
+		for _, item := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(liked, order[:count])))) {
+			var value float32
+			if likes.Has(user, item) {
+				value = 1
+			}
+			ratings.Append(item, value)
+		}
+		ratings.EndRow()
 	}
-	rating := normal("R", "rating", drawing.Rows, 0, "learned + a + b + dot(u, v)", "learned")
-	rating.Column = drawing.RatingColumn
-	return &drawing.Drawing{Title: "Matrix factorisation", Data: drawing.Ratings,
-		Plates: []drawing.Group{{Name: "users", Column: drawing.UserColumn}, {Name: "items", Column: drawing.ItemColumn}},
-		Variables: []drawing.Quantity{
-			vector("u", "user vector", block.Users, "learned(0.5)"), vector("v", "item vector", block.Items, "0.22"),
-			normal("a", "user's bias", "users", 0, "0", "learned(0.5)"), normal("b", "item's bias", "items", 0, "0", "learned(0.5)"), rating,
-		}}
+	return ratings
 }
 
 // foreseePairs predicts a user's ratings. At the centre, each variable is at its posterior's.
-func (t *task) foreseePairs(user int32, items []int32, w way, draws int) (forecasts []forecast) {
+func (t *task) foreseePairs(user int32, items []int32, w way, draws int) (forecasts []learn.Belief) {
 	t.scoring.Lock()
 	defer t.scoring.Unlock()
 	asked := t.pairs(slices.Repeat([]int32{user}, len(items)), items, slices.Repeat([]float32{missing}, len(items)))
@@ -47,24 +52,24 @@ func (t *task) Score(users []int32, out tensor.Matrix) {
 	items := tensor.Range(out.Cols)
 	for i, user := range users {
 		for item, f := range t.foreseePairs(user, items, way{centre: true}, 1) {
-			out.Row(i)[item] = float32(f.mean / f.weight)
+			out.Row(i)[item] = float32(f.Mean)
 		}
 	}
 }
 
 func (t *task) doubt(user, item int32) block.Prediction {
-	return t.foreseePairs(user, []int32{item}, way{}, leastDraws)[0].prediction()
+	return prediction(t.foreseePairs(user, []int32{item}, way{}, leastDraws)[0])
 }
 
 // SD implements block.Ranker.
 func (t *task) SD(user, item int32) float32 { return float32(math.Sqrt(t.doubt(user, item).Weights)) }
 
 // Explicit implements block.Rater.
-func (t *task) Explicit() bool { return true }
+func (t *task) Explicit() bool { return !t.likes }
 
 // Rating keeps its mean within the range of the training ratings.
 func (t *task) Rating(user, item int32) (mean, variance float32) {
-	centre, doubt := t.foreseePairs(user, []int32{item}, way{centre: true}, 1)[0].prediction(), t.doubt(user, item)
+	centre, doubt := t.foreseePairs(user, []int32{item}, way{centre: true}, 1)[0], t.doubt(user, item)
 	return min(max(float32(centre.Mean), t.lowest), t.highest), float32(doubt.Weights + doubt.Noise)
 }
 
@@ -74,6 +79,9 @@ const newUserEpochs = 5
 // ForUsers trains the drawing on other users' ratings, with all that is not theirs held fixed.
 func (t *task) ForUsers(ratings *tensor.Sparse) block.Ranker {
 	set := data.Set{Items: t.set.Items, Ratings: *ratings}
+	if t.likes {
+		set.Ratings = withUnrated(ratings, t.key.For("unrated"))
+	}
 	for user := range ratings.Rows {
 		set.Users.IDs = append(set.Users.IDs, strconv.Itoa(user))
 	}

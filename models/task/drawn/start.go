@@ -74,20 +74,12 @@ func (m *machine) describe(v *drawing.Variable, k int) (mean, sd float32) {
 	return float32(centre), cmp.Or(float32(spread), 1)
 }
 
-// summands lists the parts of a sum.
-func summands(e *drawing.Expr) []*drawing.Expr {
-	if e.Op == "+" {
-		return append(summands(e.Args[0]), summands(e.Args[1])...)
-	}
-	return []*drawing.Expr{e}
-}
-
 func located(v *drawing.Variable) bool { return v.Kind == drawing.Observed && v.Range == drawing.Real }
 
 // locatedBy returns the observed variable to whose mean a formula adds, or nil.
 func (m *machine) locatedBy(e *drawing.Expr) *drawing.Variable {
 	for _, v := range m.Variables {
-		if located(v) && slices.Contains(summands(v.Formulas[0]), e) {
+		if located(v) && slices.Contains(v.Formulas[0].Summands(), e) {
 			return v
 		}
 	}
@@ -152,7 +144,7 @@ func (m *machine) startAtData(v *drawing.Variable) {
 	if spread := v.Formulas[1]; spread.Op == "exp" {
 		m.startAt(spread.Args[0], logSDs)
 	}
-	for _, e := range summands(v.Formulas[0]) {
+	for _, e := range v.Formulas[0].Summands() {
 		if e.Op == drawing.Pick && m.startClusters(m.Find(e.Args[0].Name), v) || m.startAt(e, means) {
 			return
 		}

@@ -216,6 +216,9 @@ func (t *task) posteriorSheet() *view.Sheet {
 		Columns: []view.Column{{Name: "variable", Label: "Variable"}, {Name: "member", Label: "Member"}, {Name: "dimension", Label: "Dimension"},
 			{Name: "mean", Label: "Mean", Numeric: true}, {Name: "sd", Label: "SD", Numeric: true},
 			{Name: "q05", Label: "5%", Numeric: true}, {Name: "q95", Label: "95%", Numeric: true}}}
+	if t.likes {
+		sheet.Remark("The ratings are likes, so the drawing reads each as 1, and a sample of unrated items as 0.")
+	}
 	list, partial := t.estimates()
 	if partial {
 		sheet.Remark("Large variables are in heatmaps of their own.")

@@ -22,7 +22,7 @@ var Classification = &block.Spec{
 	Variables: []block.Variable{readoutVariable,
 		{ID: "target", Symbol: "y", Name: "target", Kind: block.Observed, In: "rows", Law: `\mathrm{Cat}(\mathrm{softmax}([[@map\, ]]@rows))`, Story: "Draw each row's class"},
 	},
-	Terms: terms, Views: views, Judged: block.ByClass, Prediction: predictionsView,
+	Terms: terms, Views: views, Judged: block.ByClass, Rejudge: "type=regression", Prediction: predictionsView,
 	Width: func(_ block.Params, set *data.Set) int {
 		return max(len(set.Table.Target.Levels), len(set.Labels.Names))
 	},

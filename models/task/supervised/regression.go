@@ -25,7 +25,7 @@ var Regression = &block.Spec{
 		block.Setting("noise", `\tau`, "noise precision"),
 		{ID: "target", Symbol: "y", Name: "target", Kind: block.Observed, In: "rows", Law: `\mathcal{N}([[@map\, ]]@rows, @noise^{-1})`, Story: "Draw each row's target around its prediction"},
 	},
-	Terms: terms, Views: views, Judged: block.ByValue, Prediction: predictionsView,
+	Terms: terms, Views: views, Judged: block.ByValue, Rejudge: "type=classification", Prediction: predictionsView,
 	Width: func(block.Params, *data.Set) int { return 1 },
 	Build: buildRegression,
 }

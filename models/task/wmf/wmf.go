@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/bdl-studio/studio/models/block"
+	"github.com/bdl-studio/studio/models/drawing"
 	"github.com/bdl-studio/studio/models/task/feedback"
 )
 
@@ -40,6 +41,9 @@ var Spec = &block.Spec{
 	Summary: "Predicts taste: a user likes an item when their vectors agree.",
 	Inputs:  []block.Port{itemsPort, hingePort(block.Users, "The user vectors. With no wire, they have a plain prior."), ratingsPort},
 	Outputs: outputs,
+	Drawing: func(p block.Params, hinged block.Plate) *drawing.Drawing {
+		return drawing.Factorisation(p.Int("factors"), string(hinged))
+	},
 	Params: slices.Concat([]block.Param{factorsParam}, feedback.Params("implicit"), []block.Param{
 		{Name: "user-variance", Label: "Prior variance of users", Default: 0.0, Min: 0, Max: 1e3,
 			Help: "Used when no hinge is wired to users. At 0, it is 0.001 for likes, and values learn one for each dimension."},
