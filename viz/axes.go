@@ -1,13 +1,17 @@
 package viz
 
 import (
+	"image/color"
 	"math"
 	"strconv"
 	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/bdl-studio/studio/models/view"
 )
 
 // newPlot returns empty axes in the house style.
@@ -35,6 +39,31 @@ func verticalGrid() *plotter.Grid   { return &plotter.Grid{Vertical: gridStyle()
 type plotFunc func(draw.Canvas, *plot.Plot)
 
 func (f plotFunc) Plot(c draw.Canvas, p *plot.Plot) { f(c, p) }
+
+// projection takes a plot's values to a place on the page.
+type projection func(x, y float64) vg.Point
+
+// projected draws onto a plot's data area by its values.
+func projected(paint func(area draw.Canvas, at projection)) plotFunc {
+	return func(area draw.Canvas, p *plot.Plot) {
+		toX, toY := p.Transforms(&area)
+		paint(area, func(x, y float64) vg.Point { return vg.Point{X: toX(x), Y: toY(y)} })
+	}
+}
+
+// scatterPlot returns axes of a column's width that span some points.
+func scatterPlot(xLabel, yLabel string, xs, ys []float64, paint func(area draw.Canvas, at projection)) *plot.Plot {
+	p := newPlot(xLabel, yLabel)
+	setAxis(&p.X, view.Axis{}, xs)
+	setAxis(&p.Y, view.Axis{}, ys)
+	spaceNumbers(&p.X, columnAxis)
+	p.Add(projected(paint))
+	return p
+}
+
+func drawDot(c draw.Canvas, at vg.Point, radius vg.Length, shade color.Color) {
+	c.DrawGlyph(draw.GlyphStyle{Color: shade, Radius: radius, Shape: draw.CircleGlyph{}}, at)
+}
 
 // span gathers the range of the finite values that it is shown.
 type span struct {

@@ -20,6 +20,7 @@ const (
 	keySample   vg.Length = 18 // the width of a trace's sample in a legend
 	keyGap      vg.Length = 4
 	keySpacing  vg.Length = 8
+	columnAxis            = columnWidth - axisWidth // about the length of a column's horizontal axis
 	bandAlpha             = 0x2e
 )
 
@@ -28,8 +29,12 @@ func chartFigure(c *view.Chart, say Say) figure {
 	if len(c.Traces) == 0 {
 		return emptyFigure(c.Heading, say("There is nothing to draw.")+" "+c.Note)
 	}
-	keys := layOutLegend(legendOf(c), columnWidth)
-	f := figure{Heading: c.Heading, width: columnWidth, height: keys.height + chartHeight}
+	var ticks []plot.Tick
+	for _, tick := range c.X.Ticks {
+		ticks = append(ticks, plot.Tick{Value: tick.At, Label: tick.Label})
+	}
+	keys, names := layOutLegend(legendOf(c), columnWidth), layOutNames(ticks, columnAxis)
+	f := figure{Heading: c.Heading, width: columnWidth, height: keys.height + chartHeight + names.height}
 	f.body = func(body draw.Canvas) {
 		keys.draw(body)
 		var xs, ys []float64
@@ -38,15 +43,19 @@ func chartFigure(c *view.Chart, say Say) figure {
 				xs, ys = append(xs, m.X), append(ys, m.Y, float64(m.Low), float64(m.High))
 			}
 		}
-		p := newPlot(axisLabel(say, c.X, columnWidth-axisWidth), axisLabel(say, c.Y, chartHeight-lineHeight))
+		p := newPlot(axisLabel(say, c.X, columnAxis), axisLabel(say, c.Y, chartHeight-lineHeight))
 		setAxis(&p.X, c.X, xs)
 		setAxis(&p.Y, c.Y, ys)
-		p.Add(horizontalGrid(), plotFunc(func(area draw.Canvas, p *plot.Plot) {
-			toX, toY := p.Transforms(&area)
+		if c.X.Ticks != nil {
+			names.set(&p.X)
+		} else {
+			spaceNumbers(&p.X, columnAxis)
+		}
+		p.Add(horizontalGrid(), projected(func(area draw.Canvas, at projection) {
 			for _, layer := range []func(draw.Canvas, view.Trace, projection){drawRanges, drawLine, drawMarkers} {
 				for _, trace := range slices.Backward(c.Traces) { // the first is drawn last, on top
 					aside := dodge(c, keys.traces, trace)
-					layer(area, trace, func(x, y float64) vg.Point { return vg.Point{X: toX(x + aside), Y: toY(y)} })
+					layer(area, trace, func(x, y float64) vg.Point { return at(x+aside, y) })
 				}
 			}
 		}))
@@ -54,9 +63,6 @@ func chartFigure(c *view.Chart, say Say) figure {
 	}
 	return f
 }
-
-// projection takes a chart's values to a place on the page.
-type projection func(x, y float64) vg.Point
 
 // axisLabel says which way is better, if there is room.
 func axisLabel(say Say, a view.Axis, room vg.Length) string {
@@ -78,10 +84,8 @@ func dodge(c *view.Chart, keys []view.Trace, t view.Trace) float64 {
 
 func setAxis(axis *plot.Axis, a view.Axis, values []float64) {
 	var reach span
-	var ticks plot.ConstantTicks
 	for _, tick := range a.Ticks {
-		room := (columnWidth - axisWidth) / vg.Length(len(a.Ticks))
-		values, ticks = append(values, tick.At), append(ticks, plot.Tick{Value: tick.At, Label: fit(tickText(), tick.Label, room)})
+		values = append(values, tick.At)
 	}
 	for _, value := range values {
 		if a.Log {
@@ -95,13 +99,10 @@ func setAxis(axis *plot.Axis, a view.Axis, values []float64) {
 	case a.Log:
 		axis.Min, axis.Max = math.Pow(10, axis.Min), math.Pow(10, axis.Max)
 		axis.Scale, axis.Tick.Marker = plot.LogScale{}, plot.TickerFunc(decadeTicks)
-	case ticks != nil:
+	case a.Ticks != nil:
 		axis.Min, axis.Max = math.Round(reach.low)-0.5, math.Round(reach.high)+0.5
 	case a.Whole:
 		axis.Min, axis.Max = reach.low, max(reach.high, reach.low+1)
-	}
-	if ticks != nil {
-		axis.Tick.Marker = ticks
 	}
 }
 

@@ -2,7 +2,9 @@ package viz
 
 import (
 	"bytes"
+	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -80,5 +82,36 @@ func TestSheetsAreEscapedInLaTeXAndExactInCSV(t *testing.T) {
 	}
 	if prose := string(export(t, &view.Prose{Paragraphs: []string{"5% of a_b", "Two"}}, TeX)); prose != "5\\% of a\\_b\n\nTwo\n" {
 		t.Error(prose)
+	}
+}
+
+func TestLongSheetsRunOverPagesAndColumnsHaveHeadings(t *testing.T) {
+	sheet := &view.Sheet{Columns: []view.Column{{Name: "mean"}}, Rows: slices.Repeat([]view.Row{{Cells: []view.Cell{view.TextCell("x")}}}, floatLines+1)}
+	if tex := string(export(t, sheet, TeX)); !strings.Contains(tex, `\begin{longtable}`) || !strings.Contains(tex, `mean \\`) || !strings.Contains(svgText(t, sheet), "mean") {
+		t.Error(tex)
+	}
+}
+
+func TestManyCategoriesStayLegible(t *testing.T) {
+	for n, want := range map[int]int{3: 3, 20: 20, 200: 23} {
+		chart := &view.Chart{Traces: []view.Trace{{Shape: view.Points, Marks: []view.Mark{{}}}}}
+		for i := range n {
+			chart.X.Ticks = append(chart.X.Ticks, view.Tick{At: float64(i), Label: fmt.Sprint("category ", i)})
+		}
+		if got := strings.Count(svgText(t, chart), "category "); got != want {
+			t.Errorf("%d of %d names are whole, want %d", got, n, want)
+		}
+	}
+}
+
+func TestALogarithmicAxisKeepsItsNumbers(t *testing.T) {
+	chart := &view.Chart{X: view.Axis{Log: true, Ticks: []view.Tick{{At: 0.03, Label: "0"}, {At: 0.1, Label: "0.1"}}},
+		Traces: []view.Trace{{Marks: []view.Mark{{X: 0.03}, {X: 0.1}}}}}
+	var xs []any
+	for row := range chart.Table().Rows {
+		xs = append(xs, row[1])
+	}
+	if !slices.Equal(xs, []any{0.0, 0.1}) {
+		t.Errorf("NumPy would get %#v", xs)
 	}
 }

@@ -70,6 +70,7 @@ func drawPart(c draw.Canvas, epochs []int, part view.Series, xLabel string) {
 	p.X.Label.TextStyle.Font, p.X.Label.TextStyle.Color, p.X.Label.Padding = tickText().Font, tickText().Color, 1
 	c = draw.Crop(c, 0, 0, 0, -lineHeight-2)
 	c.Min.X += max(0, axisWidth-(p.DataCanvas(c).Min.X-c.Min.X))
+	spaceNumbers(&p.X, c.Size().X-axisWidth/2)
 	p.Draw(c)
 }
 

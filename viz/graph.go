@@ -35,15 +35,12 @@ func graphFigure(g *view.Graph, say Say) figure {
 			n := g.Nodes[node]
 			return vg.Point{X: body.Min.X + inset + vg.Length(n.X)*(graphSide-2*inset), Y: body.Max.Y - inset - vg.Length(n.Y)*(graphSide-2*inset)}
 		}
-		dot := func(at vg.Point, radius vg.Length, community int) {
-			body.DrawGlyph(draw.GlyphStyle{Color: communityColour(community), Radius: radius, Shape: draw.CircleGlyph{}}, at)
-		}
 		for link := range slices.Chunk(g.Links, 2) {
 			body.StrokeLines(draw.LineStyle{Color: rgb(0xc9ced6), Width: 0.25}, []vg.Point{at(link[0]), at(link[1])})
 		}
 		size := min(40/math.Sqrt(float64(len(g.Nodes))), 3)
 		for node, n := range g.Nodes {
-			dot(at(int32(node)), vg.Length(size*math.Pow(float64(n.Degree+1), 0.25)), n.Community)
+			drawDot(body, at(int32(node)), vg.Length(size*math.Pow(float64(n.Degree+1), 0.25)), communityColour(n.Community))
 		}
 		for _, link := range g.Predicted {
 			body.StrokeLines(draw.LineStyle{Color: inkColour, Width: 0.7, Dashes: []vg.Length{2, 1.2}}, []vg.Point{at(link.Source), at(link.Target)})
@@ -59,7 +56,7 @@ func graphFigure(g *view.Graph, say Say) figure {
 		}
 		for n, community := range g.Communities[:min(len(g.Communities), listedCommunities)] {
 			line(bodyText(), 9, strings.TrimSpace(fmt.Sprintf("%d (%d) %s", n+1, community.Size, community.About)))
-			dot(vg.Point{X: x + 3, Y: y}, 3, n+1)
+			drawDot(body, vg.Point{X: x + 3, Y: y}, 3, communityColour(n+1))
 		}
 		y -= lineHeight / 2
 		line(bold(bodyText()), 0, say("Likeliest new links"))

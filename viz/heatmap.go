@@ -5,7 +5,6 @@ import (
 	"image"
 	"image/color"
 	"math"
-	"slices"
 
 	xdraw "golang.org/x/image/draw"
 	"gonum.org/v1/plot"
@@ -23,6 +22,7 @@ const (
 	// rasterSide is about how many pixels a heatmap has each way. Viewers blur
 	// an image that they must enlarge.
 	rasterSide = 1200
+	namedCells = 24 // the most rows or columns that are named
 )
 
 // Colours at even steps along viridis, and along blue to white to red.
@@ -68,7 +68,8 @@ func heatmapFigure(whole *view.Matrix, say Say) figure {
 	}
 	scale := newColourScale(values, m.Signed)
 
-	f := figure{Heading: m.Heading, width: bodyWidth, height: heatmapHeight}
+	names := layOutNames(columnTicks(m), bodyWidth-scaleWidth-rowNameWidth-2*lineHeight)
+	f := figure{Heading: m.Heading, width: bodyWidth, height: heatmapHeight + names.height}
 	if values.low == values.high {
 		f.Remark(say.f("Every value is %.4g.", values.low))
 	}
@@ -76,7 +77,8 @@ func heatmapFigure(whole *view.Matrix, say Say) figure {
 		rows, columns := len(m.IDs), len(m.Columns)
 		p := newPlot(m.ColumnLabel, sortedRows(m, say))
 		p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = 0, float64(columns), 0, float64(rows)
-		p.X.Tick.Marker, p.Y.Tick.Marker = columnTicks(m), rowTicks(m)
+		p.Y.Tick.Marker = rowTicks(m)
+		names.set(&p.X)
 		p.Add(plotFunc(func(c draw.Canvas, _ *plot.Plot) {
 			c.DrawImage(c.Rectangle, raster(columns, rows, rasterSide, func(x, y int) color.NRGBA {
 				return scale.at(float64(m.Values[y*columns+x]))
@@ -110,12 +112,15 @@ func raster(columns, rows, side int, shade func(x, y int) color.NRGBA) image.Ima
 	return enlarged
 }
 
-// columnTicks names the first column and those at round places, counting from 1.
-func columnTicks(m *view.Matrix) (ticks plot.ConstantTicks) {
-	for _, round := range (roundTicks{most: 8, whole: true}).Ticks(0, float64(len(m.Columns))) {
-		place := max(round.Value, 1)
-		if tick := (plot.Tick{Value: place - 0.5, Label: fit(tickText(), m.Columns[int(place)-1], 30)}); !slices.Contains(ticks, tick) {
-			ticks = append(ticks, tick)
+// columnTicks names every column or, of many, the first and those at round places.
+func columnTicks(m *view.Matrix) (ticks []plot.Tick) {
+	step := 1
+	if len(m.Columns) > namedCells {
+		step = int(roundTicks{most: 8, whole: true}.Ticks(0, float64(len(m.Columns)))[1].Value)
+	}
+	for i, name := range m.Columns {
+		if i == 0 || (i+1)%step == 0 {
+			ticks = append(ticks, plot.Tick{Value: float64(i) + 0.5, Label: name})
 		}
 	}
 	return ticks
@@ -124,7 +129,7 @@ func columnTicks(m *view.Matrix) (ticks plot.ConstantTicks) {
 // rowTicks names evenly spaced rows, the first and last included.
 func rowTicks(m *view.Matrix) (ticks plot.ConstantTicks) {
 	rows := len(m.IDs)
-	named := min(rows, 18)
+	named := min(rows, namedCells)
 	for n := range named {
 		i := n * (rows - 1) / max(named-1, 1)
 		name := m.IDs[i]

@@ -5,7 +5,6 @@ import (
 	"image/color"
 	"math"
 
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/palette"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
@@ -97,25 +96,20 @@ func latentFigure(v *view.Latent, say Say) figure {
 		xs, ys = append(xs, float64(p.X)), append(ys, float64(p.Y))
 	}
 	f.body = func(body draw.Canvas) {
-		p := newPlot(v.XLabel, v.YLabel)
-		setAxis(&p.X, view.Axis{}, xs)
-		setAxis(&p.Y, view.Axis{}, ys)
-		p.Add(plotFunc(func(area draw.Canvas, p *plot.Plot) {
-			toX, toY := p.Transforms(&area)
+		scatterPlot(v.XLabel, v.YLabel, xs, ys, func(area draw.Canvas, place projection) {
 			shades := map[string]int{}
 			for i, point := range v.Points {
 				if _, seen := shades[point.Class]; !seen {
 					shades[point.Class] = len(shades)
 				}
-				shade, at := palette.HSVA{H: math.Mod(0.6+0.382*float64(shades[point.Class]), 1), S: 0.85, V: 0.65, A: 1}, vg.Point{X: toX(xs[i]), Y: toY(ys[i])}
+				shade, at := palette.HSVA{H: math.Mod(0.6+0.382*float64(shades[point.Class]), 1), S: 0.85, V: 0.65, A: 1}, place(xs[i], ys[i])
 				if letters := []rune(point.Class); len(letters) > 0 {
 					label(area, sans(5, shade), at.X-1.5, at.Y, columnWidth, string(letters[:min(len(letters), 2)]))
 				} else {
-					area.DrawGlyph(draw.GlyphStyle{Color: shade, Radius: 0.9, Shape: draw.CircleGlyph{}}, at)
+					drawDot(area, at, 0.9, shade)
 				}
 			}
-		}))
-		p.Draw(box(body, 0, 0, columnWidth, columnWidth))
+		}).Draw(box(body, 0, 0, columnWidth, columnWidth))
 		for _, group := range v.Sheet.Groups {
 			side := int(math.Sqrt(float64(len(group.Values) / v.Sheet.Size())))
 			width := columnWidth * vg.Length(min(float64(v.Sheet.Width)/float64(v.Sheet.Height), 1))

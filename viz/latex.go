@@ -20,34 +20,47 @@ var latexEscapes = strings.NewReplacer(
 // LaTeX makes any text one line that TeX reads as text.
 func LaTeX(text string) string { return latexEscapes.Replace(strings.Join(words(text), " ")) }
 
+// floatLines is the most lines of a float, which loses those that pass the foot of its page.
+const floatLines = 45
+
 // longCell is the length from which a column's text is wrapped.
 const longCell = 36
 
-// writeSheetTeX writes a table that needs the package booktabs. A bare one is the
-// tabular alone.
+// writeSheetTeX writes a table that needs the package booktabs. A bare one has no
+// caption and no float.
 func writeSheetTeX(w io.Writer, s *view.Sheet, _ string, bare bool) error {
 	var columns string
 	header := make([]string, len(s.Columns))
 	for k, column := range s.Columns {
-		header[k] = LaTeX(column.Label)
+		header[k] = LaTeX(column.Shown())
 		columns += columnType(s, k)
 	}
 	var out strings.Builder
-	fmt.Fprintf(&out, "\\begin{tabular}{%s}\n\\toprule\n%s \\\\\n\\midrule\n", columns, strings.Join(header, " & "))
+	lines := 0 // about, once long cells have wrapped
 	for _, row := range s.Rows {
-		cells := make([]string, len(row.Cells))
+		cells, longest := make([]string, len(row.Cells)), 0
 		for k, cell := range row.Cells {
+			longest = max(longest, len(cell.Text))
 			if cells[k] = LaTeX(cell.Text); row.Strong && cell.Text != "" {
 				cells[k] = `\textbf{` + cells[k] + `}`
 			}
 		}
+		lines += 1 + longest/longCell
 		fmt.Fprintf(&out, "%s \\\\\n", strings.Join(cells, " & "))
 	}
-	text := out.String() + "\\bottomrule\n\\end{tabular}\n"
-	if !bare {
-		text = fmt.Sprintf("\\begin{table*}\n\\centering\\small\n\\caption{%s}\n%s\\end{table*}\n", LaTeX(s.Title+". "+s.Note), text)
+	head, body := "\\toprule\n"+strings.Join(header, " & ")+" \\\\\n\\midrule\n", out.String()+"\\bottomrule\n"
+	needs, caption := "% Needs \\usepackage{booktabs}.\n", "\\caption{"+LaTeX(s.Title+". "+s.Note)+"}"
+	text := "\\begin{tabular}{" + columns + "}\n" + head + body + "\\end{tabular}\n"
+	if lines > floatLines {
+		if head += "\\endhead\n"; !bare {
+			head = caption + " \\\\\n" + strings.Replace(head, "endhead", "endfirsthead", 1) + head
+		}
+		needs = "% Needs \\usepackage{booktabs,longtable}, and pages of one column.\n"
+		text = "\\begin{longtable}{" + columns + "}\n" + head + body + "\\end{longtable}\n"
+	} else if !bare {
+		text = "\\begin{table*}\n\\centering\\small\n" + caption + "\n" + text + "\\end{table*}\n"
 	}
-	_, err := io.WriteString(w, "% Needs \\usepackage{booktabs}.\n"+text)
+	_, err := io.WriteString(w, needs+text)
 	return err
 }
 

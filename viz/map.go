@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
@@ -41,14 +40,9 @@ func mapFigure(m *view.Map, say Say) figure {
 	}
 	f.body = func(body draw.Canvas) {
 		keys.draw(body)
-		p := newPlot(m.XLabel, m.YLabel)
-		setAxis(&p.X, view.Axis{}, xs)
-		setAxis(&p.Y, view.Axis{}, ys)
-		p.Add(plotFunc(func(area draw.Canvas, p *plot.Plot) {
-			toX, toY := p.Transforms(&area)
-			at := func(x, y float64) vg.Point { return vg.Point{X: toX(x), Y: toY(y)} }
+		scatterPlot(m.XLabel, m.YLabel, xs, ys, func(area draw.Canvas, at projection) {
 			for _, point := range m.Points {
-				area.DrawGlyph(draw.GlyphStyle{Color: barColour, Radius: 0.9, Shape: draw.CircleGlyph{}}, at(float64(point.X), float64(point.Y)))
+				drawDot(area, at(float64(point.X), float64(point.Y)), 0.9, barColour)
 			}
 			centres := []vg.Point{at(float64(m.Content.X), float64(m.Content.Y)), at(float64(m.Posterior.X), float64(m.Posterior.Y))}
 			area.StrokeLines(draw.LineStyle{Color: inkColour, Width: 0.6}, centres)
@@ -56,8 +50,7 @@ func mapFigure(m *view.Map, say Say) figure {
 				drawLine(area, trace, at)
 				drawMarker(area, centres[i], trace.Style, trace.Hollow)
 			}
-		}))
-		p.Draw(draw.Crop(body, 0, 0, 0, -keys.height))
+		}).Draw(draw.Crop(body, 0, 0, 0, -keys.height))
 	}
 	return f
 }

@@ -4,7 +4,6 @@ import (
 	"image/color"
 	"math"
 
-	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
@@ -40,15 +39,13 @@ func planeFigure(v *view.Plane, say Say, swatches []swatch, shade func(view.Dot)
 			body.DrawGlyphNoClip(draw.GlyphStyle{Color: s.shade, Radius: 3, Shape: draw.BoxGlyph{}}, at)
 			label(body, tickText(), at.X+3+keyGap, at.Y, columnWidth-keySample, s.name)
 		}
-		p := newPlot(fit(bodyText(), v.XLabel, columnWidth-axisWidth), fit(bodyText(), v.YLabel, chartHeight-lineHeight))
+		p := newPlot(fit(bodyText(), v.XLabel, columnAxis), fit(bodyText(), v.YLabel, chartHeight-lineHeight))
 		p.X.Min, p.X.Max, p.Y.Min, p.Y.Max = v.Left, v.Right, v.Bottom, v.Top
-		p.X.Tick.Marker, p.Y.Tick.Marker = roundTicks{most: 7}, roundTicks{most: 7}
-		p.Add(plotFunc(func(area draw.Canvas, p *plot.Plot) {
-			toX, toY := p.Transforms(&area)
-			at := func(x, y float64) vg.Point { return vg.Point{X: toX(x), Y: toY(y)} }
+		spaceNumbers(&p.X, columnAxis)
+		p.Add(projected(func(area draw.Canvas, at projection) {
 			under(area, at)
 			for _, dot := range v.Dots {
-				area.DrawGlyph(draw.GlyphStyle{Color: shade(dot), Radius: 0.9, Shape: draw.CircleGlyph{}}, at(dot.X, dot.Y))
+				drawDot(area, at(dot.X, dot.Y), 0.9, shade(dot))
 				if dot.Added {
 					area.DrawGlyph(draw.GlyphStyle{Color: inkColour, Radius: 2.4, Shape: draw.RingGlyph{}}, at(dot.X, dot.Y))
 				}
@@ -93,7 +90,11 @@ func surfaceFigure(v *view.Surface, say Say) figure {
 	for class, name := range v.Classes[:min(len(v.Classes), len(classColours))] {
 		keys = append(keys, swatch{name, classColour(class)})
 	}
-	return planeFigure(&v.Plane, say, keys, func(dot view.Dot) color.Color { return classColour(dot.Class) }, func(area draw.Canvas, at projection) {
+	plane := v.Plane
+	if len(keys) < len(v.Classes) {
+		plane.Remark(say.f("Colours repeat after %d classes.", len(keys)))
+	}
+	return planeFigure(&plane, say, keys, func(dot view.Dot) color.Color { return classColour(dot.Class) }, func(area draw.Canvas, at projection) {
 		even := 1 / float32(len(v.Classes))
 		area.DrawImage(vg.Rectangle{Min: at(v.Left, v.Bottom), Max: at(v.Right, v.Top)}, raster(v.Side, v.Side, 4*v.Side, func(x, y int) color.NRGBA {
 			shade, strength := classColour(v.Likeliest[y*v.Side+x]), 0.4*max(v.Chances[y*v.Side+x]-even, 0)/(1-even)

@@ -87,7 +87,7 @@ func drawScore(c draw.Canvas, toX func(float64) vg.Length, y vg.Length, item vie
 		c.StrokeLine2(draw.LineStyle{Color: barColour, Width: 2.5}, toX(score-sd), y, toX(score+sd), y)
 	}
 	at := vg.Point{X: toX(score), Y: y}
-	c.DrawGlyph(draw.GlyphStyle{Color: leadColour, Radius: 2.3, Shape: draw.CircleGlyph{}}, at)
+	drawDot(c, at, 2.3, leadColour)
 	if item.Hit {
 		c.DrawGlyph(draw.GlyphStyle{Color: leadColour, Radius: 4.6, Shape: draw.RingGlyph{}}, at)
 	}

@@ -26,7 +26,7 @@ func sheetFigure(s *view.Sheet, say Say) figure {
 	}
 	header := view.Row{Strong: true}
 	for _, column := range s.Columns {
-		header.Cells = append(header.Cells, view.TextCell(column.Label))
+		header.Cells = append(header.Cells, view.TextCell(column.Shown()))
 	}
 	rows := slices.Concat([]view.Row{header}, s.Rows[:min(len(s.Rows), sheetRows)])
 	styleOf := func(row view.Row) text.Style {

@@ -37,20 +37,13 @@ func spacePlot(s view.Space, shades []int) *plot.Plot {
 	for _, point := range s.Points {
 		xs, ys = append(xs, float64(point.X)), append(ys, float64(point.Y))
 	}
-	p := newPlot(s.XLabel, s.YLabel)
-	setAxis(&p.X, view.Axis{}, xs)
-	setAxis(&p.Y, view.Axis{}, ys)
-	p.Add(plotFunc(func(area draw.Canvas, p *plot.Plot) {
-		toX, toY := p.Transforms(&area)
-		at := func(place view.Position) vg.Point {
-			return vg.Point{X: toX(float64(place.X)), Y: toY(float64(place.Y))}
-		}
-		mark := func(place view.Position, style draw.GlyphStyle) { area.DrawGlyph(style, at(place)) }
+	return scatterPlot(s.XLabel, s.YLabel, xs, ys, func(area draw.Canvas, project projection) {
+		at := func(place view.Position) vg.Point { return project(float64(place.X), float64(place.Y)) }
 		for i, point := range s.Points {
-			mark(point, draw.GlyphStyle{Color: rgb(uint32(shades[i])), Radius: 1.8, Shape: draw.CircleGlyph{}})
+			drawDot(area, at(point), 1.8, rgb(uint32(shades[i])))
 		}
 		for _, disc := range s.Discs {
-			mark(disc.Position, draw.GlyphStyle{Color: mutedColour, Radius: toX(float64(disc.Radius)) - toX(0), Shape: draw.CircleGlyph{}})
+			drawDot(area, at(disc.Position), project(float64(disc.Radius), 0).X-project(0, 0).X, mutedColour)
 		}
 		if len(s.Plans) == 0 {
 			return
@@ -67,8 +60,7 @@ func spacePlot(s view.Space, shades []int) *plot.Plot {
 		}
 		stroke(s.Path, view.Lead)
 		stroke(s.Plans[0], view.Second)
-		mark(s.Path[0], draw.GlyphStyle{Color: inkColour, Radius: 3, Shape: draw.CircleGlyph{}})
-		mark(s.Goal, draw.GlyphStyle{Color: inkColour, Radius: 6, Shape: draw.RingGlyph{}})
-	}))
-	return p
+		drawDot(area, at(s.Path[0]), 3, inkColour)
+		area.DrawGlyph(draw.GlyphStyle{Color: inkColour, Radius: 6, Shape: draw.RingGlyph{}}, at(s.Goal))
+	})
 }

@@ -11,10 +11,10 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path"
 	"slices"
 	"strings"
 
+	"github.com/bdl-studio/studio/models/data"
 	"github.com/bdl-studio/studio/models/refusal"
 )
 
@@ -62,20 +62,14 @@ func (d *Draft) Unpack(ctx context.Context, blob Blob) ([]Blob, error) {
 	return nil, refusal.New(blob.Name, fmt.Sprintf("the archive is damaged or cut short (%v)", err), "download or compress it again")
 }
 
-// hidden reports what an archiver or a file manager left, and nobody put there.
-func hidden(name string) bool {
-	return strings.HasPrefix(path.Base(name), ".") || strings.HasPrefix(name, "__MACOSX/")
-}
-
 func holdsDataFiles(archive *zip.Reader) bool {
-	partsOfOne := []string{".txt", ".md", ".png", ".jpg", ".jpeg", ".gif", ".npy"}
 	var files, parts int
 	for _, member := range archive.File {
 		if member.Name == "[Content_Types].xml" {
 			return false
 		}
-		if member.Mode().IsRegular() && !hidden(member.Name) {
-			if files++; slices.Contains(partsOfOne, strings.ToLower(path.Ext(member.Name))) {
+		if member.Mode().IsRegular() && !data.Hidden(member.Name) {
+			if files++; data.Collected(member.Name) {
 				parts++
 			}
 		}
@@ -85,7 +79,6 @@ func holdsDataFiles(archive *zip.Reader) bool {
 
 // asTar returns the plain content of a tar file, or nil for any other file.
 func asTar(file io.ReadSeeker) io.Reader {
-	const magic, magicAt = "ustar", 257
 	var content io.Reader = file
 	if unzipped, err := gzip.NewReader(file); err == nil {
 		content = unzipped
@@ -93,8 +86,7 @@ func asTar(file io.ReadSeeker) io.Reader {
 		return nil
 	}
 	buffered := bufio.NewReader(content)
-	head, err := buffered.Peek(magicAt + len(magic))
-	if err != nil || string(head[magicAt:]) != magic || !slices.Contains(head, 0) { // text has no padding
+	if head, _ := buffered.Peek(data.TarHead); !data.IsTar(string(head)) {
 		return nil
 	}
 	return buffered
@@ -127,7 +119,7 @@ func (u *unpacking) put(name string, content io.Reader) error {
 }
 
 func (u *unpacking) unzip(archive *zip.Reader) error {
-	members := slices.DeleteFunc(slices.Clone(archive.File), func(f *zip.File) bool { return !f.Mode().IsRegular() || hidden(f.Name) })
+	members := slices.DeleteFunc(slices.Clone(archive.File), func(f *zip.File) bool { return !f.Mode().IsRegular() || data.Hidden(f.Name) })
 	for _, member := range members {
 		if err := u.admit(member.UncompressedSize64); err != nil {
 			return err
@@ -156,7 +148,7 @@ func (u *unpacking) untar(content io.Reader) error {
 		if err == nil {
 			err = u.admit(uint64(header.Size) + headerBytes)
 		}
-		if err == nil && header.Typeflag == tar.TypeReg && !hidden(header.Name) {
+		if err == nil && header.Typeflag == tar.TypeReg && !data.Hidden(header.Name) {
 			err = u.put(header.Name, archive)
 		}
 		if err != nil {

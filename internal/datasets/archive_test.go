@@ -53,6 +53,7 @@ func TestUnpack(t *testing.T) {
 		{tgzOf("cora/cora.cites", "../../cora.content"), []string{"cora.cites", "cora.content"}},
 		{zipOf("ratings.txt"), []string{"ratings.txt"}},
 		{zipOf("a.txt", "b.txt"), []string{"whole"}},
+		{zipOf("a.tif", "b.webp"), []string{"whole"}},
 		{zipOf("[Content_Types].xml", "xl/workbook.xml"), []string{"whole"}},
 		{[]byte(stars), []string{"whole"}},
 	} {

@@ -46,7 +46,8 @@ func (c *cache) load(source any, options data.Options, read func() (*data.Set, e
 		c.entries = slices.DeleteFunc(c.entries, func(other *cached) bool { return other == entry })
 		return nil, err
 	}
-	entry.values.Store(int64(set.Ratings.Len() + set.Content.Values.Len() + set.UserContent.Values.Len() + set.Links.Len()))
+	entry.values.Store(int64(set.Ratings.Len() + set.Content.Values.Len() + set.UserContent.Values.Len() + set.Links.Len() +
+		set.Table.Inputs.Rows*len(set.Table.Inputs.Columns) + len(set.Series.Times) + len(set.Events.Times) + len(set.Transitions.States.Data)))
 	var values int64
 	for at, kept := range slices.Backward(c.entries) {
 		values += kept.values.Load()

@@ -50,3 +50,13 @@ func TestEveryPresetReadsTextAsTheAuditDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestTheTextGroupHasOnlySettingsOfText(t *testing.T) {
+	var names []string
+	for _, param := range ParamsOf(TextGroup) {
+		names = append(names, param.Name)
+	}
+	if want := []string{"data.max-words", "text.stop-words", "text.leave-out"}; !slices.Equal(names, want) {
+		t.Errorf("got %v, want %v", names, want)
+	}
+}

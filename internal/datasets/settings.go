@@ -55,10 +55,9 @@ const (
 
 // ParamsOf returns the part of Params that is in a group.
 func ParamsOf(group Group) []block.Param {
-	apart := map[string]Group{dataPrefix + "min-rating": LikesGroup, dataPrefix + "target": TableGroup}
+	own := map[Group]string{LikesGroup: "min-rating", TextGroup: maxWords, TableGroup: "target"}[group]
 	return slices.DeleteFunc(Params(), func(param block.Param) bool {
-		own, found := apart[param.Name]
-		return found && own != group || !found && group != TextGroup
+		return param.Name != dataPrefix+own && !(group == TextGroup && strings.HasPrefix(param.Name, textPrefix))
 	})
 }
 

@@ -29,9 +29,30 @@ const (
 	tableEndings = ".csv .tsv .jsonl .xlsx .parquet .dat .data .content .cites .gz"
 )
 
+func hasEnding(name, endings string) bool {
+	return strings.Contains(" "+endings+" ", " "+strings.ToLower(path.Ext(name))+" ")
+}
+
 func withEnding(members []member, endings string) []member {
-	list := strings.Fields(endings)
-	return slices.DeleteFunc(slices.Clone(members), func(m member) bool { return !slices.Contains(list, strings.ToLower(path.Ext(m.name))) })
+	return slices.DeleteFunc(slices.Clone(members), func(m member) bool { return !hasEnding(m.name, endings) })
+}
+
+// Hidden reports whether an archive's member was left by an archiver or a file manager.
+func Hidden(name string) bool {
+	return strings.HasPrefix(name, "__MACOSX/") || strings.Contains(path.Clean("/"+name), "/.")
+}
+
+// Collected reports whether an archive's member is a text, an image or an array,
+// which are read together with the others of their kind.
+func Collected(name string) bool { return hasEnding(name, imageEndings+" "+textEndings+" .npy") }
+
+// TarHead is how many bytes IsTar needs.
+const TarHead = 265
+
+// IsTar recognises the start of a tar archive. Its magic is plain letters, but text has no padding.
+func IsTar(head string) bool {
+	const magicAt = 257
+	return len(head) > magicAt && strings.HasPrefix(head[magicAt:], "ustar") && strings.Contains(head, "\x00")
 }
 
 func memberNames(members []member) []string {
@@ -100,9 +121,7 @@ func (in *input) readMembers(kind string, members []member, parse func() error) 
 	} else if len(members) > maxMembers {
 		return in.refuseExcess(0, maxMembers, "file")
 	}
-	members = slices.DeleteFunc(members, func(m member) bool {
-		return strings.HasPrefix(m.name, "__MACOSX/") || strings.Contains("/"+strings.TrimPrefix(m.name, "./"), "/.")
-	})
+	members = slices.DeleteFunc(members, func(m member) bool { return Hidden(m.name) })
 	slices.SortFunc(members, func(a, b member) int { return strings.Compare(a.name, b.name) })
 	images, documents, tables := withEnding(members, imageEndings), withEnding(members, textEndings), withEnding(members, tableEndings)
 	if len(images)+len(documents)+len(tables) == 0 { // as in the Newsgroups corpus, whose files have no ending

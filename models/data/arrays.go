@@ -41,7 +41,7 @@ func (in *input) readNPY(content []byte) (*array, error) {
 		}
 	}
 	if length == 0 || length > len(content)-start {
-		return nil, in.refuse(0, "the array is damaged or cut short", "save or download it again")
+		return nil, in.refuseDamagedArray()
 	}
 	const fix = "save a plain array of numbers or text, as with astype(float) or astype(str)"
 	field := npyHeader.FindStringSubmatch(string(content[start : start+length]))
@@ -78,7 +78,7 @@ func isIDX(magic string) bool {
 func (in *input) readIDX(content []byte) (*array, error) {
 	start := 4 + 4*int(content[3])
 	if len(content) < start {
-		return nil, in.refuse(0, "the array is damaged or cut short", "save or download it again")
+		return nil, in.refuseDamagedArray()
 	}
 	element := idxTypes[content[2]]
 	a := &array{kind: element.kind, size: element.size, order: binary.BigEndian, content: content[start:]}
@@ -98,7 +98,7 @@ func (in *input) checkArray(a *array) error {
 		}
 	}
 	if int64(len(a.content)) != elements*int64(a.size) {
-		return in.refuse(0, "the array is damaged or cut short", "save or download it again")
+		return in.refuseDamagedArray()
 	}
 	if len(a.shape) > 0 && elements > 0 {
 		a.rows, a.width = a.shape[0], int(elements)/a.shape[0]
@@ -107,6 +107,15 @@ func (in *input) checkArray(a *array) error {
 		return in.refuseExcess(0, MaxColumns*2, "column")
 	}
 	return nil
+}
+
+func (in *input) refuseDamagedArray() error {
+	return in.refuse(0, "the array is damaged or cut short", "save or download it again")
+}
+
+// refuseUnusable refuses a number of an array that is not finite or is too large.
+func (in *input) refuseUnusable(row int, value float64) error {
+	return in.refuse(row+1, fmt.Sprintf("the value %v is not a finite number of usable size", value), "correct it or remove the row")
 }
 
 func (a *array) numeric() bool { return a.kind != 'U' && a.kind != 'S' }
@@ -147,14 +156,15 @@ func (a *array) number(row, column int) float64 {
 	case a.kind != 'f':
 		return float64(bits)
 	case a.size == 2:
-		return halfPrecision(uint16(bits))
+		return HalfPrecision(uint16(bits))
 	case a.size == 4:
 		return float64(math.Float32frombits(uint32(bits)))
 	}
 	return math.Float64frombits(bits)
 }
 
-func halfPrecision(bits uint16) float64 {
+// HalfPrecision decodes an IEEE 754 number of 16 bits.
+func HalfPrecision(bits uint16) float64 {
 	sign, exponent, fraction := 1-2*float64(bits>>15), int(bits>>10&31), float64(bits&1023)
 	switch {
 	case exponent == 0:
@@ -237,9 +247,10 @@ func (in *input) readNPZ(members []member, parse func() error) error {
 	} else if slices.Contains(names, "format") && slices.Contains(names, "shape") {
 		return in.refuse(0, "this is a SciPy sparse matrix", "save it in the svmlight format, or as a dense array")
 	}
+	places := firstPlaces(in.sheet.Choices)
 	for _, name := range names {
-		at := slices.Index(in.sheet.Choices, strings.TrimSpace(name))
-		if at < 0 {
+		at, found := places[strings.TrimSpace(name)]
+		if !found {
 			return in.refuse(0, "it holds no array named "+quote(name), "use one of "+quoteSome(in.sheet.Choices))
 		}
 		content, err := in.readMember(members[at], MaxHeldBytes-in.size)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+
+	"github.com/bdl-studio/studio/models/tensor"
 )
 
 // contentFile describes items or users, a row for each of its own ids. Until
@@ -115,7 +117,7 @@ func (f *contentFile) arrange(rowOf []int32, plate *Plate) Features {
 		plate.Texts = scatter(f.Texts, rowOf, plate.Len(), "")
 	}
 	if f.Frame.Rows > 0 {
-		features.Frame = f.Frame.Select(scatter(counting(f.Len()), rowOf, plate.Len(), -1))
+		features.Frame = f.Frame.Select(scatter(tensor.Range(f.Len()), rowOf, plate.Len(), -1))
 	}
 	if f.Times != nil {
 		features.Times = scatter(f.Times, rowOf, plate.Len(), NoTime)
@@ -126,15 +128,6 @@ func (f *contentFile) arrange(rowOf []int32, plate *Plate) Features {
 	}
 	f.note("%s described by %s", count(f.Len(), f.noun()), count(len(f.Columns), noun))
 	return features
-}
-
-// counting returns 0 to n-1.
-func counting(n int) []int32 {
-	rows := make([]int32, n)
-	for i := range rows {
-		rows[i] = int32(i)
-	}
-	return rows
 }
 
 func scatter[T any](values []T, rowOf []int32, rows int, missing T) []T {

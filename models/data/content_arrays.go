@@ -1,7 +1,6 @@
 package data
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -71,7 +70,7 @@ func (f *contentFile) readMatrix(a *array) error {
 		for column := range a.width {
 			value := a.number(row, column) / brightest
 			if !(math.Abs(value) <= maxMagnitude) {
-				return f.refuse(row+1, fmt.Sprintf("the value %v is not a finite number of usable size", value), "correct it or remove the row")
+				return f.refuseUnusable(row, value)
 			}
 			if float32(value) != 0 {
 				f.Values.Append(int32(column), float32(value))

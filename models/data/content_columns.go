@@ -107,9 +107,11 @@ func (at *contentColumns) pickByPosition(p *columnPicker) {
 
 // chooseLike gives columns the kinds that they have in a frame.
 func (p *columnPicker) chooseLike(frame *Frame) {
-	for _, wanted := range frame.Columns {
-		for _, column := range p.freeWith(func(column int) bool { return p.table.columnName(column) == wanted.Name }) {
-			p.chosen[wanted.Kind] = append(p.chosen[wanted.Kind], p.take(column))
+	free := p.free()
+	for i, at := range placesAmong(p.table.columnNames(free), frame.names()) {
+		if at >= 0 {
+			kind := frame.Columns[at].Kind
+			p.chosen[kind] = append(p.chosen[kind], p.take(free[i]))
 		}
 	}
 }

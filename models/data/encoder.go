@@ -35,7 +35,7 @@ type columnCode struct {
 // all if rows is nil. A level that they lack is encoded as a missing one, all zeros.
 func FitEncoder(frame *Frame, rows []int32, options TableOptions) Encoder {
 	if rows == nil {
-		rows = counting(frame.Rows)
+		rows = tensor.Range(frame.Rows)
 	}
 	var e Encoder
 	for _, column := range frame.Columns {
@@ -64,7 +64,7 @@ func commonest(values []float64, levels, most int) []int32 {
 	for _, level := range values {
 		counts[int(level)]++
 	}
-	kept := slices.DeleteFunc(counting(levels), func(level int32) bool { return counts[level] == 0 })
+	kept := slices.DeleteFunc(tensor.Range(levels), func(level int32) bool { return counts[level] == 0 })
 	slices.SortStableFunc(kept, func(a, b int32) int { return counts[b] - counts[a] })
 	return slices.Sorted(slices.Values(kept[:min(most, len(kept))]))
 }
@@ -145,5 +145,5 @@ func (f *Frame) Filled(row int) bool {
 
 // defaultEncoder fits the rows that have any value.
 func (f *Frame) defaultEncoder() Encoder {
-	return FitEncoder(f, slices.DeleteFunc(counting(f.Rows), func(row int32) bool { return !f.Filled(int(row)) }), TableOptions{})
+	return FitEncoder(f, slices.DeleteFunc(tensor.Range(f.Rows), func(row int32) bool { return !f.Filled(int(row)) }), TableOptions{})
 }

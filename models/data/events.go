@@ -89,22 +89,33 @@ func (f *eventFile) parse() error {
 
 func (f *eventFile) parseLines() error {
 	f.audit.Format = "lines of times"
-	err := f.eachLine("remove it", func(line int, text []byte) error {
-		before := len(f.moments)
+	var err error
+	f.lengths, err = f.eachEvent(func(line int, field string) error {
+		time, err := f.parseValue(field, "time", line)
+		f.moments = append(f.moments, moment{owner: int32(line - 1), line: int32(line), time: time})
+		return err
+	})
+	f.ids = lineIDs(len(f.lengths))
+	return err
+}
+
+// eachEvent visits the fields of each line, and returns how many each has.
+func (in *input) eachEvent(visit func(line int, field string) error) (lengths []int, err error) {
+	events := 0
+	err = in.eachLine("remove it", func(line int, text []byte) error {
+		before := events
 		for field := range bytes.FieldsSeq(text) {
-			time, err := f.parseValue(string(field), "time", line)
-			if err != nil {
+			if events++; events > MaxEntries {
+				return in.refuseExcess(line, MaxEntries, "event")
+			} else if err := visit(line, string(field)); err != nil {
 				return err
 			}
-			f.moments = append(f.moments, moment{owner: int32(len(f.lengths)), line: int32(line), time: time})
 		}
-		if f.lengths = append(f.lengths, len(f.moments)-before); len(f.moments) > MaxEntries {
-			return f.refuseExcess(line, MaxEntries, "event")
-		}
+		lengths = append(lengths, events-before)
 		return nil
 	})
-	f.ids, f.audit.Read = lineIDs(len(f.lengths)), len(f.moments)
-	return err
+	in.audit.Read = events
+	return lengths, err
 }
 
 // typeFile has a line of types for each line of times.
@@ -115,25 +126,15 @@ type typeFile struct {
 	lengths []int
 }
 
-func (f *typeFile) parse() error {
+func (f *typeFile) parse() (err error) {
 	if f.sheet != nil {
 		return f.refuse(0, "the types of events go on lines of text, one for each line of times", "put them in a column of the events table instead")
 	}
-	err := f.eachLine("remove it", func(line int, text []byte) error {
-		before := len(f.of)
-		for field := range bytes.FieldsSeq(text) {
-			kind, err := f.numberID(&f.kinds, string(field), "type", line)
-			if err != nil {
-				return err
-			}
-			f.of = append(f.of, kind)
-		}
-		if f.lengths = append(f.lengths, len(f.of)-before); len(f.of) > MaxEntries {
-			return f.refuseExcess(line, MaxEntries, "event")
-		}
-		return nil
+	f.lengths, err = f.eachEvent(func(line int, field string) error {
+		kind, err := f.numberID(&f.kinds, field, "type", line)
+		f.of = append(f.of, kind)
+		return err
 	})
-	f.audit.Read = len(f.of)
 	return err
 }
 

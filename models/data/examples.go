@@ -39,12 +39,11 @@ func (f *exampleFile) parse() error {
 			kinds[column] = kind
 		}
 	}
+	byDefault := f.target == "" && target < 0
 	if f.target != "" {
 		target = p.find(f.target)
-	} else if target < 0 {
-		for target = t.width - 1; target > 0 && slices.Contains(p.chosen[UseIgnore], target); {
-			target--
-		}
+	} else if byDefault {
+		target = p.lastColumn()
 	}
 	if p.err != nil {
 		return p.err
@@ -69,7 +68,16 @@ func (f *exampleFile) parse() error {
 	if err := p.settle(shown...); err != nil {
 		return err
 	}
-	return f.readRows(t, inputs, one(kinds[target], target), true)
+	if byDefault && f.named == "" { // a drawing names its own columns
+		if err := t.checkLastIsTarget(target); err != nil {
+			t.uses[target] = UseIgnore // so that a preview can offer it as a choice
+			return err
+		}
+	}
+	if err := f.readRows(t, inputs, one(kinds[target], target), true); err != nil || !byDefault {
+		return err
+	}
+	return f.checkLastValues()
 }
 
 // kindOf returns how a column of inputs is read, or "" for one of ids or names.
@@ -103,7 +111,7 @@ func (f *exampleFile) readRows(t *table, inputs []columnUse, target columnUse, n
 	if f.Inputs, err = columns.finish(); err != nil {
 		return err
 	} else if f.Inputs.Rows == 0 {
-		return f.refuse(0, "no row has a target", "name the column to predict with --set data.target=NAME")
+		return f.refuse(0, "no row has a target", targetFix)
 	}
 	if dropped := f.audit.dropped(MissingValue); dropped > 0 {
 		f.note("left out %s with no target", count(dropped, "row"))
@@ -173,20 +181,23 @@ func (p *columnPicker) findLike(wanted []Column, lastOptional bool) (columns []i
 		}
 		return columns, nil
 	}
+	exact, plain := firstPlaces(t.header), firstPlaces(p.names)
 	for i, column := range wanted {
-		if lastOptional && i == len(wanted)-1 && !slices.Contains(p.names, plainName(column.Name)) {
-			break
+		at, found := exact[column.Name]
+		if !found {
+			at, found = plain[plainName(column.Name)]
 		}
-		at := slices.Index(t.header, column.Name)
-		if at < 0 {
-			at = slices.Index(p.names, plainName(column.Name))
+		if found {
+			columns = append(columns, int(at))
+		} else if !lastOptional || i < len(wanted)-1 {
+			return nil, t.refuseAbsent(column.Name)
 		}
-		if at < 0 {
-			return nil, t.refuse(t.headerLine, "there is no column "+quote(column.Name), "give the columns that the model was trained on")
-		}
-		columns = append(columns, at)
 	}
 	return columns, nil
+}
+
+func (in *input) refuseAbsent(column string) error {
+	return in.refuse(in.headerLine, "there is no column "+quote(column), "give the columns that the model was trained on")
 }
 
 // adoptColumns gives a frame the names and levels of like.

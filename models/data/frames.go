@@ -123,7 +123,7 @@ func (c *Column) adoptLevels(like *Column) (unknown []string) {
 	if c.Kind != UseCategory {
 		return nil
 	}
-	places := (&Plate{IDs: like.Levels}).rowsOf(c.Levels)
+	places := placesAmong(c.Levels, like.Levels)
 	for level, place := range places {
 		if place < 0 {
 			unknown = append(unknown, c.Levels[level])

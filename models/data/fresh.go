@@ -138,5 +138,5 @@ func (f *Features) blank() Features {
 }
 
 func (f *Features) hasColumn(name string) bool {
-	return !f.Counts && slices.Contains(f.Columns, name) || slices.ContainsFunc(f.Frame.Columns, func(c Column) bool { return c.Name == name })
+	return !f.Counts && slices.Contains(f.Columns, name) || slices.Contains(f.Frame.names(), name)
 }

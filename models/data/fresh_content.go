@@ -3,6 +3,8 @@ package data
 import (
 	"fmt"
 	"slices"
+
+	"github.com/bdl-studio/studio/models/tensor"
 )
 
 // readNewContent parses a file by the training content. If like is nil, a table gives
@@ -29,7 +31,7 @@ func (r *NewRows) readInto(rows, like *Features) error {
 		return err
 	}
 	r.Plate = Plate{IDs: f.IDs}
-	own := f.arrange(counting(f.Len()), &r.Plate)
+	own := f.arrange(tensor.Range(f.Len()), &r.Plate)
 	rows.Values, rows.Sequences, rows.Times, rows.Frame = own.Values, own.Sequences, own.Times, own.Frame
 	var empty []string
 	for row, id := range r.IDs {
@@ -69,7 +71,7 @@ func (f *contentFile) parsePlainTexts() error {
 		return nil
 	})
 	f.Values, f.Sequences, f.Columns = counter.finish()
-	f.form, f.Counts, f.IDs, f.textOwners = textTerms, true, lineIDs(len(f.Texts)), counting(len(f.Texts))
+	f.form, f.Counts, f.IDs, f.textOwners = textTerms, true, lineIDs(len(f.Texts)), tensor.Range(len(f.Texts))
 	f.note("read as one text a line, numbered from 0")
 	return err
 }
@@ -77,23 +79,22 @@ func (f *contentFile) parsePlainTexts() error {
 // adopt moves what was read to the columns of like.
 func (f *contentFile) adopt(like *Features) error {
 	const fix = "give content of the kind that the model was trained on"
-	known := (&Plate{IDs: like.Columns}).rowsOf
 	switch {
 	case f.Image.Height > 0 && like.Image.Height > 0 && f.Image != like.Image:
 		return f.refuse(0, fmt.Sprintf("the images are %s, but the model was trained on %s", f.Image.sizes(), like.Image.sizes()), fix)
 	case f.form != namedNumbers && !like.Counts && (f.form == textTerms || !isWhole(like.Columns[0])):
 		return f.refuse(0, "the file holds words, but the model was trained on numbers", fix)
 	case f.form == textTerms:
-		f.renameColumns(wordColumns(f.Columns, like.Columns), like.Columns)
+		f.renameColumns(placesAmong(f.Columns, folded(like.Columns)), like.Columns)
 	case f.form == numberedWords && !slices.ContainsFunc(like.Columns, func(word string) bool { return !isWhole(word) }):
 		f.keepUsedNumbers()
-		f.renameColumns(known(f.Columns), like.Columns)
+		f.renameColumns(placesAmong(f.Columns, like.Columns), like.Columns)
 	case f.form == numberedWords:
 		return f.nameWords(&vocabularyFile{input: input{file: File{Name: "the model's vocabulary"}}, words: like.Columns})
 	case like.Frame.Rows > 0:
 		return f.adoptFrame(like)
-	case f.Frame.Rows == 0 && !slices.Contains((&Plate{IDs: f.Columns}).rowsOf(like.Columns), -1):
-		f.renameColumns(known(f.Columns), like.Columns)
+	case f.Frame.Rows == 0 && !slices.Contains(placesAmong(like.Columns, f.Columns), -1):
+		f.renameColumns(placesAmong(f.Columns, like.Columns), like.Columns)
 	case len(f.Columns) == len(like.Columns) && (f.table.header == nil || f.arrays != nil || like.Columns[0] == "column 1"):
 		f.Columns = like.Columns
 	default:
@@ -104,10 +105,9 @@ func (f *contentFile) adopt(like *Features) error {
 
 func (f *contentFile) adoptFrame(like *Features) error {
 	ordered := Frame{Rows: f.Frame.Rows}
-	for _, wanted := range like.Frame.Columns {
-		at := slices.IndexFunc(f.Frame.Columns, func(c Column) bool { return c.Name == wanted.Name && c.Kind == wanted.Kind })
-		if at < 0 {
-			return f.refuse(f.headerLine, "there is no column "+quote(wanted.Name), "give the columns that the model was trained on")
+	for i, at := range placesAmong(like.Frame.names(), f.Frame.names()) {
+		if wanted := like.Frame.Columns[i]; at < 0 || f.Frame.Columns[at].Kind != wanted.Kind {
+			return f.refuseAbsent(wanted.Name)
 		}
 		ordered.Columns = append(ordered.Columns, f.Frame.Columns[at])
 	}

@@ -120,3 +120,23 @@ func mergeIDs(lists ...[]string) (ids []string, rows [][]int32) {
 	}
 	return ids, rows
 }
+
+// firstPlaces returns where each text first stands.
+func firstPlaces(texts []string) map[string]int32 {
+	places := make(map[string]int32, len(texts))
+	for i, text := range slices.Backward(texts) {
+		places[text] = int32(i)
+	}
+	return places
+}
+
+// placesAmong returns where each of texts first stands in all, or -1.
+func placesAmong(texts, all []string) []int32 {
+	known, places := firstPlaces(all), slices.Repeat([]int32{-1}, len(texts))
+	for i, text := range texts {
+		if place, ok := known[text]; ok {
+			places[i] = place
+		}
+	}
+	return places
+}

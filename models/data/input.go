@@ -207,8 +207,11 @@ func (in *input) refuse(line int, what, fix string) error {
 	if line == 0 {
 		return refusal.New(in.file.Name, what, fix)
 	}
-	if in.audit.Format != "JSON Lines" && (in.sheet != nil || in.audit.Format == "JSON") {
-		return refusal.New(fmt.Sprintf("%s, row %d", in.file.Name, line), what, fix)
+	if name := in.file.Name; in.audit.Format != "JSON Lines" && (in.sheet != nil || in.audit.Format == "JSON") {
+		if in.sheet != nil && in.sheet.Name != "" && len(in.sheet.Choices) > 1 {
+			name += ", " + quote(in.sheet.Name)
+		}
+		return refusal.New(fmt.Sprintf("%s, row %d", name, line), what, fix)
 	}
 	return refusal.New(fmt.Sprintf("%s, line %d", in.file.Name, line), what, fix)
 }

@@ -89,7 +89,7 @@ func (f *nameFile) parseTable(names headerNames, use Use, usual string) error {
 // arrange returns the name of each of ids, or "". noun says what they are.
 func (f *nameFile) arrange(ids []string, noun string) ([]string, error) {
 	names, found := make([]string, len(ids)), 0
-	for i, row := range (&Plate{IDs: ids}).rowsOf(f.ids) {
+	for i, row := range placesAmong(f.ids, ids) {
 		if row < 0 {
 			f.audit.drop(UnknownID, int(f.lines[i]))
 		} else {

@@ -22,6 +22,13 @@ type Column struct {
 	Levels []string // of a category, in the order of ids
 }
 
+func (f *Frame) names() (names []string) {
+	for _, column := range f.Columns {
+		names = append(names, column.Name)
+	}
+	return names
+}
+
 // Select returns a copy of the given rows.
 func (f *Frame) Select(rows []int32) Frame {
 	chosen := Frame{Rows: len(rows)}
@@ -53,11 +60,7 @@ type Examples struct {
 
 // Select returns a copy of the given rows.
 func (e *Examples) Select(rows []int32) Examples {
-	chosen := Examples{Inputs: e.Inputs.Select(rows), Target: e.Target.selected(rows), Apart: e.Apart}
-	for i := 0; e.IDs != nil && i < len(rows); i++ {
-		chosen.IDs = append(chosen.IDs, e.IDs[rows[i]])
-	}
-	return chosen
+	return Examples{e.Inputs.Select(rows), e.Target.selected(rows), chosen(e.IDs, rows), e.Apart}
 }
 
 // Classes gives entities one label each.

@@ -154,3 +154,35 @@ func TestNewRowsConvertAsTrainingRowsDid(t *testing.T) {
 	_, err = numbers.Convert(NewTexts([]string{"oak"}))
 	expectRefusal(t, err, "", "trained on numbers")
 }
+
+func TestAnExtraLastColumnIsNoTarget(t *testing.T) {
+	table := func(header string, last func(row int) any) texts {
+		for row := range 60 {
+			header += fmt.Sprintf("\n%d,%d.5,%v", row%7, row%5, last(row))
+		}
+		return texts{Table: header}
+	}
+	serial, few := func(row int) any { return row }, func(row int) any { return []string{"fine", "odd"}[row%2] }
+	for what, x := range map[string]texts{
+		`"Sample ID" looks like ids`: table("x,y,Sample ID", serial),
+		`"seen" looks like dates`:    table("x,y,seen", func(row int) any { return fmt.Sprint("2024-03-", 10+row%9) }),
+		`"Notes" looks like names`:   table("x,y,Notes", few),
+		`"who" looks like names`:     table("x,y,who", func(row int) any { return fmt.Sprint("Ann ", row) }),
+		`another is named "label"`:   table("label,a,b", serial),
+		`empty in most rows`:         table("x,y,flag", func(row int) any { return []string{"a", "b", "", "", ""}[row%5] }),
+		`the same in every row`:      table("x,y,batch", func(int) any { return 1 }),
+	} {
+		_, err := Load(x.files(), Options{})
+		expectRefusal(t, err, "table, line 1", what)
+		expect(t, mustLoad(t, x, Options{Target: "#2"}).Table.Target.Values[0], 0.5)
+	}
+	for name, last := range map[string]func(int) any{"liquid": serial, "Note": serial, "time": serial, "class_id": few} {
+		expect(t, mustLoad(t, table("x,y,"+name, last), Options{}).Table.Target.Name, name)
+	}
+	expect(t, mustLoad(t, table("x,y,Unnamed: 0", serial), Options{}).Table.Target.Name, "y")
+}
+
+func TestDatesWithNoMarks(t *testing.T) {
+	set := mustLoad(t, texts{Series: "date,sales\n19700131,1\n19700201,2\n", Ratings: "user,item,time\nu,a,19700102\n"}, Options{})
+	expect(t, []any{set.Series.Times[1] - set.Series.Times[0], set.Series.Dated, set.Times}, "[86400 true [86400]]")
+}

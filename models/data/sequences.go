@@ -55,10 +55,8 @@ func (s *Sequences) moved(rowOf func(i int) int32, rows int) Sequences {
 	return moved
 }
 
-// ReadWords returns the columns of a new text's words, in order, as loading
+// readWords returns the columns of a new text's words, in order, as loading
 // would have found them. Features that are not word counts match no word.
-func (f *Features) ReadWords(text string) []int32 { return f.readWords(columnsByWord(f.Columns), text) }
-
 func (f *Features) readWords(columns map[string]int32, text string) (words []int32) {
 	if !f.Counts {
 		return nil
@@ -73,7 +71,7 @@ func (f *Features) readWords(columns map[string]int32, text string) (words []int
 
 // CountWords returns the row that a new text would have in Values.
 func (f *Features) CountWords(text string) (words []int32, counts []float32) {
-	return tally(f.ReadWords(text))
+	return tally(f.readWords(columnsByWord(f.Columns), text))
 }
 
 func tally(written []int32) (words []int32, counts []float32) {

@@ -99,6 +99,7 @@ func (f *seriesFile) parse() error {
 		return err
 	}
 	f.noteDisorder(moments)
+	f.noteLookalikes(ids.texts)
 	f.Dated, f.IDs = clock.dates != nil, sortMoments(moments, ids.texts)
 	return f.keepOnce(moments)
 }

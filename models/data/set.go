@@ -105,19 +105,7 @@ func (p *Plate) Text(i int) string {
 func (p *Plate) Find(id string) int { return slices.Index(p.IDs, id) }
 
 // rowsOf is Find for many ids.
-func (p *Plate) rowsOf(ids []string) []int32 {
-	known := make(map[string]int32, p.Len())
-	for row, id := range p.IDs {
-		known[id] = int32(row)
-	}
-	rows := slices.Repeat([]int32{-1}, len(ids))
-	for i, id := range ids {
-		if row, ok := known[id]; ok {
-			rows[i] = row
-		}
-	}
-	return rows
-}
+func (p *Plate) rowsOf(ids []string) []int32 { return placesAmong(ids, p.IDs) }
 
 // Features describes each entity of a plate. An entity with no content has an
 // empty row.

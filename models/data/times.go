@@ -106,7 +106,19 @@ type timeColumn struct {
 
 // newTimeColumn returns the reader of a column, which may be absent (-1).
 func newTimeColumn(t *table, column int) *timeColumn {
-	return &timeColumn{table: t, years: column >= 0 && isNamed(t.columnName(column), yearNames)}
+	c := &timeColumn{table: t, years: column >= 0 && isNamed(t.columnName(column), yearNames)}
+	if column >= 0 && t.mostly(column, isCompactDate) {
+		c.readings = []dateReader{{layout: compactLayout}}
+	}
+	return c
+}
+
+// compactLayout is not among dateStyles, since only a column of times can be taken so.
+const compactLayout = "20060102"
+
+func isCompactDate(cell string) bool {
+	date, err := time.Parse(compactLayout, cell)
+	return err == nil && date.Year() >= 1900 && date.Year() < 2100
 }
 
 const timeFix = "write every time in one way, such as 2024-03-31 14:05:00 or Unix seconds"
@@ -118,8 +130,9 @@ func (c *timeColumn) parse(cell string) (int64, error) {
 		return 0, c.table.refuse(line, "the time is missing", "fill it in, or remove the row or the whole column")
 	}
 	if c.first.line == 0 {
-		c.first.keepFirst(line, cell)
-		c.readings = c.chosen(readingsOf(cell))
+		if c.first.keepFirst(line, cell); c.readings == nil {
+			c.readings = c.chosen(readingsOf(cell))
+		}
 	}
 	c.cells++
 	parse := c.parseNumber
@@ -230,7 +243,8 @@ type clock struct {
 
 func newClock(t *table, column int, numbers *decimals) *clock {
 	c := &clock{numbers: numbers}
-	if column >= 0 && (!t.mostly(column, looksNumeric) || isNamed(t.columnName(column), "date datetime 日期") && t.mostly(column, looksLikeDayNumber)) {
+	if column >= 0 && (!t.mostly(column, looksNumeric) || t.mostly(column, isCompactDate) ||
+		isNamed(t.columnName(column), "date datetime 日期") && t.mostly(column, looksLikeDayNumber)) {
 		c.dates = newTimeColumn(t, column)
 	}
 	return c

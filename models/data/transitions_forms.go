@@ -114,7 +114,7 @@ func (f *transitionFile) parseImages(t *table) error {
 		for at := range to.Data {
 			value := a.number(at/a.width, at%a.width)
 			if to.Data[at] = float32(value); !(math.Abs(value) <= maxMagnitude) {
-				return f.refuse(at/a.width+1, fmt.Sprintf("the value %v is not a finite number of usable size", value), "correct it or remove the row")
+				return f.refuseUnusable(at/a.width, value)
 			}
 		}
 	}

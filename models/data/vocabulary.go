@@ -76,29 +76,20 @@ func (f *contentFile) nameWords(vocabulary *vocabularyFile) error {
 	return nil
 }
 
-// columnsByWord finds words by their folded form. The first of two equal words wins.
-func columnsByWord(words []string) map[string]int32 {
-	columns := make(map[string]int32, len(words))
-	for i, word := range slices.Backward(words) {
-		columns[string(fold([]byte(word)))] = int32(i)
+func folded(words []string) []string {
+	terms := make([]string, len(words))
+	for i, word := range words {
+		terms[i] = string(fold([]byte(word)))
 	}
-	return columns
+	return terms
 }
 
-// wordColumns returns the place of each term among words, or -1.
-func wordColumns(terms, words []string) []int32 {
-	columns, columnOf := columnsByWord(words), slices.Repeat([]int32{-1}, len(terms))
-	for i, term := range terms {
-		if column, ok := columns[term]; ok {
-			columnOf[i] = column
-		}
-	}
-	return columnOf
-}
+// columnsByWord finds words by their folded form. The first of two equal words wins.
+func columnsByWord(words []string) map[string]int32 { return firstPlaces(folded(words)) }
 
 // matchTerms keeps the terms of text that are in a vocabulary, stop words or not.
 func (f *contentFile) matchTerms(vocabulary *vocabularyFile) error {
-	columnOf, matched := wordColumns(f.Columns, vocabulary.words), 0
+	columnOf, matched := placesAmong(f.Columns, folded(vocabulary.words)), 0
 	for _, column := range columnOf {
 		if column >= 0 {
 			matched++

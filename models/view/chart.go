@@ -3,6 +3,7 @@ package view
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/bdl-studio/studio/models/refusal"
 )
@@ -92,11 +93,14 @@ type Mark struct {
 }
 
 // Table has the columns series, x, y, low and high. An x that has a tick of its
-// own is written as that tick's label.
+// own is written as that tick's label, which on a logarithmic axis is a number.
 func (c *Chart) Table() Table {
-	named := map[float64]string{}
+	named := map[float64]any{}
 	for _, tick := range c.X.Ticks {
 		named[tick.At] = tick.Label
+		if value, err := strconv.ParseFloat(tick.Label, 64); err == nil && c.X.Log {
+			named[tick.At] = value
+		}
 	}
 	return Table{[]string{"series", "x", "y", "low", "high"}, func(yield func([]any) bool) {
 		for _, trace := range c.Traces {

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -27,6 +28,9 @@ type Column struct {
 	Label   string `json:"label" say:""` // for a reader
 	Numeric bool   `json:"numeric,omitempty"`
 }
+
+// Shown returns the label or, if there is none, the name.
+func (c Column) Shown() string { return cmp.Or(c.Label, c.Name) }
 
 // Row is a row of a sheet, with a cell for each column.
 type Row struct {

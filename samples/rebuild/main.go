@@ -23,8 +23,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/bdl-studio/studio/models/data"
 	"github.com/bdl-studio/studio/models/sim"
@@ -37,41 +39,34 @@ func main() {
 	}
 }
 
-var simulated = map[string]func() []data.File{
-	"pump-logs":    func() []data.File { return sim.Pumps(24, 800, 1) },
-	"step-signals": func() []data.File { return sim.Segments(8, 1000, 1) },
-	"river-gauges": func() []data.File { return sim.Gauges(8, 500, 1) },
-	"zigzags":      func() []data.File { return sim.Switches(8, 600, 1) },
-}
+// simulated and published list the makers of samples. The second take the path of their source.
+var (
+	simulated = map[string]func() ([]data.File, error){
+		"readers":         readersFiles,
+		"linked-books":    sim.Shelf,
+		"curve":           func() ([]data.File, error) { return sim.Curve(400), nil },
+		"moons":           func() ([]data.File, error) { return sim.Moons(400), nil },
+		"framework":       func() ([]data.File, error) { return sim.Generic(), nil },
+		"simulated-spots": func() ([]data.File, error) { return sim.Spots(1200), nil },
+		"pump-logs":       func() ([]data.File, error) { return sim.Pumps(24, 800, 1), nil },
+		"step-signals":    func() ([]data.File, error) { return sim.Segments(8, 1000, 1), nil },
+		"river-gauges":    func() ([]data.File, error) { return sim.Gauges(8, 500, 1), nil },
+		"zigzags":         func() ([]data.File, error) { return sim.Switches(8, 600, 1), nil },
+	}
+	published = map[string]func(path string) ([]data.File, error){
+		"concrete-mixes": concreteFiles, "sotu": sotuFiles, "uci-digits": digitFiles, "us-unemployment": unemploymentFiles,
+	}
+)
 
-func run(args []string) error {
+func run(args []string) (err error) {
 	var files []data.File
-	var err error
 	switch {
-	case len(args) == 1 && args[0] == "readers":
-		files, err = readersFiles()
-	case len(args) == 1 && args[0] == "linked-books":
-		files, err = sim.Shelf()
-	case len(args) == 1 && args[0] == "curve":
-		files = sim.Curve(400)
-	case len(args) == 1 && args[0] == "moons":
-		files = sim.Moons(400)
-	case len(args) == 1 && args[0] == "framework":
-		files = sim.Generic()
-	case len(args) == 1 && args[0] == "simulated-spots":
-		files = sim.Spots(1200)
-	case len(args) == 2 && args[0] == "concrete-mixes":
-		files, err = concreteFiles(args[1])
-	case len(args) == 2 && args[0] == "sotu":
-		files, err = sotuFiles(args[1])
-	case len(args) == 2 && args[0] == "uci-digits":
-		files, err = digitFiles(args[1])
-	case len(args) == 2 && args[0] == "us-unemployment":
-		files, err = unemploymentFiles(args[1])
 	case len(args) == 1 && simulated[args[0]] != nil:
-		files = simulated[args[0]]()
+		files, err = simulated[args[0]]()
+	case len(args) == 2 && published[args[0]] != nil:
+		files, err = published[args[0]](args[1])
 	default:
-		err = errors.New("usage: go run ./samples/rebuild readers | linked-books | framework | curve | moons | simulated-spots | concrete-mixes TABLE | sotu FOLDER | uci-digits FILE | us-unemployment JSON | SIMULATED")
+		err = fmt.Errorf("name one of %v, or one of %v and its source", slices.Sorted(maps.Keys(simulated)), slices.Sorted(maps.Keys(published)))
 	}
 	if err != nil {
 		return err

@@ -2,9 +2,12 @@
 package parquet
 
 import (
+	"cmp"
+	"encoding/binary"
 	"fmt"
 	"io"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -18,8 +21,7 @@ import (
 
 func init() { data.RegisterFormat(data.Format{Name: "Parquet", Magic: "PAR1", Open: open}) }
 
-// rows spreads a list of numbers over as many columns as the first row has, and
-// joins other lists with bars.
+// rows spreads a vector over columns, and joins other lists with bars.
 type rows struct {
 	reader  *parquet.GenericReader[any]
 	columns []column
@@ -46,21 +48,43 @@ func open(source io.ReaderAt, size int64, _ string) (sheet data.Sheet, err error
 	}
 	r := &rows{reader: parquet.NewGenericReader[any](file), batch: make([]parquet.Row, 64)}
 	sheet.Rows, sheet.Close = r, func() { r.reader.Close() }
-	r.refill()
-	for _, path := range file.Schema().Columns() {
+	if r.err = io.EOF; file.NumRows() > 0 { // the reader fails on a file with no row group
+		r.refill()
+	}
+	leaves := slices.DeleteFunc(slices.Clone(file.Metadata().Schema), func(e format.SchemaElement) bool { return !e.Type.Valid })
+	for i, path := range file.Schema().Columns() {
 		leaf, _ := file.Schema().Lookup(path...)
-		c := column{name: columnName(path), write: writerOf(leaf.Node.Type())}
-		if kind := leaf.Node.Type().Kind(); leaf.MaxRepetitionLevel > 0 && kind != parquet.ByteArray && len(r.waiting) > 0 {
-			for _, value := range r.waiting[0] {
-				if value.Column() == leaf.ColumnIndex {
-					c.spread++
-				}
-			}
+		c := column{columnName(path), writerOf(leaf.Node.Type()), vectorLength(leaf, r.waiting)}
+		if _, half := leaves[i].LogicalType.Value.(*format.Float16Type); half { // the library's types leave it out
+			c.write = writeHalf
 		}
 		r.columns, sheet.Header = append(r.columns, c), append(sheet.Header, data.ListColumns(c.name, max(c.spread, 1))...)
 	}
 	return sheet, nil
 }
+
+// vectorLength returns the length of a column's first list of numbers, or 0. Lists of
+// whole numbers that differ in length are ids or codes, and no vectors.
+func vectorLength(leaf parquet.LeafColumn, first []parquet.Row) (length int) {
+	kind := leaf.Node.Type().Kind()
+	if leaf.MaxRepetitionLevel == 0 || kind == parquet.ByteArray {
+		return 0
+	}
+	for _, row := range first {
+		for index, values := range row.Range {
+			if index != leaf.ColumnIndex || isAbsent(values) {
+				continue
+			}
+			if length = cmp.Or(length, len(values)); length != len(values) && (kind == parquet.Int32 || kind == parquet.Int64) {
+				return 0
+			}
+		}
+	}
+	return length
+}
+
+// isAbsent recognises a list that is null or empty, which the format writes as one null.
+func isAbsent(list []parquet.Value) bool { return len(list) == 1 && list[0].IsNull() }
 
 func unpacked(file *parquet.File) (bytes float64) {
 	for _, group := range file.Metadata().RowGroups {
@@ -100,7 +124,10 @@ func (r *rows) Next() (int, []string, error) {
 	r.line, r.waiting, r.cells = r.line+1, r.waiting[1:], r.cells[:0]
 	for index, values := range row.Range {
 		c, start := r.columns[index], len(r.cells)
-		if c.spread > 0 && len(values) != c.spread {
+		if c.spread > 0 && isAbsent(values) {
+			r.cells = append(r.cells, make([]string, c.spread)...)
+			continue
+		} else if c.spread > 0 && len(values) != c.spread {
 			return 0, nil, refusal.New("", fmt.Sprintf("the list %q has %d numbers in row %d, but %d in the first", c.name, len(values), r.line, c.spread), "give every row a list of the same length")
 		}
 		for _, value := range values {
@@ -164,6 +191,10 @@ func unscaled(v parquet.Value) string {
 		n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(8*len(bytes))))
 	}
 	return n.String()
+}
+
+func writeHalf(v parquet.Value) string {
+	return strconv.FormatFloat(data.HalfPrecision(binary.LittleEndian.Uint16(v.ByteArray())), 'f', -1, 32)
 }
 
 func writePlain(v parquet.Value) string {

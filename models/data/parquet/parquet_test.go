@@ -67,3 +67,18 @@ func TestLists(t *testing.T) {
 		t.Errorf("lists of two lengths gave %v", err)
 	}
 }
+
+// pandas wrote these with pyarrow: a frame less its second row, and one with no rows.
+func TestFilesFromPandas(t *testing.T) {
+	set, err := data.Load([]data.File{data.FromPath(data.Table, "testdata/filtered.parquet")}, data.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	const want = "[{half number [0.5 -2 NaN] []} {codes category [1 0 NaN] [3 1|2]} {vector[0] number [NaN 1 3] []} {vector[1] number [NaN 2 4] []}] {y number [10 30 40] []}"
+	if got := fmt.Sprint(set.Table.Inputs.Columns, set.Table.Target); got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+	if _, err = data.Load([]data.File{data.FromPath(data.Table, "testdata/empty.parquet")}, data.Options{}); !strings.Contains(fmt.Sprint(err), "no rows") {
+		t.Errorf("an empty table gave %v", err)
+	}
+}

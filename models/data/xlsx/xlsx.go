@@ -25,7 +25,7 @@ const shownRows = 200
 type rows struct {
 	stored, shown *excelize.Rows
 	line          int
-	dates         map[int]bool // the columns that have shown one
+	dates         map[int]bool // the columns whose last number was shown as one
 	from1904      bool
 }
 
@@ -36,11 +36,9 @@ func open(file io.ReaderAt, size int64, name string) (sheet data.Sheet, err erro
 	}
 	sheet.Choices, sheet.Name, sheet.Close = book.GetSheetList(), name, func() { book.Close() }
 	if name == "" {
-		first := slices.IndexFunc(sheet.Choices, func(name string) bool { return hasCells(book, name) })
-		if first < 0 {
+		if sheet.Name = dataSheet(book); sheet.Name == "" {
 			return sheet, refusal.New("", "the workbook has no sheet with data", "choose a file that holds the data")
 		}
-		sheet.Name = sheet.Choices[first]
 	} else if !slices.Contains(sheet.Choices, name) {
 		return sheet, refusal.New("", fmt.Sprintf("there is no sheet named %q", name), "use one of "+strings.Join(sheet.Choices, ", "))
 	}
@@ -56,21 +54,38 @@ func open(file io.ReaderAt, size int64, name string) (sheet data.Sheet, err erro
 	return sheet, err
 }
 
-func hasCells(book *excelize.File, name string) bool {
-	rows, err := book.Rows(name)
-	if err != nil {
-		return false
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if cells, _ := rows.Columns(); len(cells) > 0 {
-			return true
+// dataSheet passes over hidden sheets and short ones, such as a cover: it returns the
+// first of fullSheet rows or, if there is none, the longest.
+func dataSheet(book *excelize.File) (best string) {
+	most := 0
+	for _, name := range book.GetSheetList() {
+		if visible, _ := book.GetSheetVisible(name); visible && most < fullSheet {
+			if n := filledRows(book, name); n > most {
+				best, most = name, n
+			}
 		}
 	}
-	return false
+	return best
 }
 
-var shownDate = regexp.MustCompile(`\d[-/.年]\d\d?[-/.月]\d|^\d{4}[-/年]\d|^\d\d?[-/]\d+$|(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*([-, ]+\d|$)`)
+const fullSheet = 100
+
+// filledRows counts up to fullSheet.
+func filledRows(book *excelize.File, name string) (n int) {
+	rows, err := book.Rows(name)
+	if err != nil {
+		return 0
+	}
+	defer rows.Close()
+	for n < fullSheet && rows.Next() {
+		if cells, _ := rows.Columns(); len(cells) > 0 {
+			n++
+		}
+	}
+	return n
+}
+
+var shownDate = regexp.MustCompile(`\d[-/.年]\d\d?[-/.月]\d|\d月|^\d{4}[-/年]\d|^\d\d?[-/]\d+$|(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*([-, ]+\d|$)`)
 
 func (r *rows) Next() (int, []string, error) {
 	if !r.stored.Next() {
@@ -89,17 +104,29 @@ func (r *rows) Next() (int, []string, error) {
 	if r.line <= shownRows && r.shown.Next() {
 		shown, _ := r.shown.Columns() // it has just been read without fault
 		for i := range min(len(cells), len(shown)) {
-			if shown[i] != cells[i] && shownDate.MatchString(shown[i]) {
-				r.dates[i] = true
+			if days, _ := strconv.ParseFloat(cells[i], 64); days > 0 {
+				r.dates[i] = r.showsDate(cells[i], shown[i])
 			}
 		}
 	}
-	for column := range r.dates {
-		if column < len(cells) {
+	for column, dated := range r.dates {
+		if dated && column < len(cells) {
 			cells[column] = r.date(cells[column])
 		}
 	}
 	return r.line, cells, nil
+}
+
+var notDigit = regexp.MustCompile(`\D`)
+
+// showsDate tells a date's format from a number's. That of an ISBN or a telephone
+// number has dashes too, but keeps the digits.
+func (r *rows) showsDate(stored, shown string) bool {
+	if shown == stored || strings.TrimLeft(notDigit.ReplaceAllString(shown, ""), "0") == stored {
+		return false
+	}
+	day, _, _ := strings.Cut(r.date(stored), " ")
+	return shownDate.MatchString(shown) || day != stored && shown == strings.ReplaceAll(day, "-", "")
 }
 
 // date writes a count of days as a date, and leaves other text as it is.

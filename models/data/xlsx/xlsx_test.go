@@ -53,3 +53,27 @@ func TestACutWorkbookIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestOnlyTheDataSheetsDatesBecomeDates(t *testing.T) {
+	book, day := excelize.NewFile(), time.Date(1970, 1, 2, 0, 0, 0, 0, time.UTC)
+	book.SetSheetRow("Sheet1", "A1", &[]any{"user", "who rated"})
+	book.NewSheet("Hidden")
+	book.SetSheetCol("Hidden", "A1", &[]any{1, 2, 3, 4, 5})
+	book.SetSheetVisible("Hidden", false)
+	book.NewSheet("Data")
+	for i, row := range [][]any{{day, "Export"}, {"user", "item", "time"}, {7, 123456, day}} {
+		book.SetSheetRow("Data", fmt.Sprint("A", i+1), &row)
+	}
+	for cell, format := range map[string]string{"B3": "0-00-000", "C3": "yyyymmdd"} {
+		style, _ := book.NewStyle(&excelize.Style{CustomNumFmt: &format})
+		book.SetCellStyle("Data", cell, cell, style)
+	}
+	content, _ := book.WriteToBuffer()
+	set, err := data.Load([]data.File{data.FromBytes(data.Ratings, "r.xlsx", content.Bytes())}, data.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := fmt.Sprint(set.Users.IDs, set.Items.IDs, set.Times); got != "[7] [123456] [86400]" {
+		t.Error(got)
+	}
+}

@@ -199,7 +199,7 @@ func (b *blockmodel) View(name string, _ view.Query) (view.View, error) {
 	}
 	if name == affinityView {
 		return &view.Matrix{Heading: view.Heading{Title: "Affinities of communities", Note: "What two nodes' communities add to the log-odds of their link."},
-			RowLabel: "community", ColumnLabel: "community", ValueLabel: "log-odds", Signed: true,
+			RowLabel: "community", ColumnLabel: "community", ValueLabel: "log-odds", Signed: true, Ordered: true,
 			IDs: groups, Columns: groups, Values: slices.Clone(b.affinity.Data)}, nil
 	}
 	return &view.Matrix{Heading: view.Heading{Title: "Communities of each node", Note: "The posterior probability that a node is in each community."},
