@@ -28,16 +28,18 @@ type app struct {
 	blocks engine.Registry
 	assets *web.Assets
 	frames *liveFrames
+	timed  *rehearsals
 	// building has a place for each request that may be building models. It is nil with no class.
 	building chan struct{}
-	// class is set in a student's studio.
-	class *classroom.Class
+	// class and teacher are set in a student's studio. Nothing of the teacher's is sent from here.
+	class   *classroom.Class
+	teacher *app
 	// exampleKept closes when the stored example is ready. It is nil if none is kept.
 	exampleKept chan struct{}
 }
 
 func newApp(space *workspace.Workspace, assets *web.Assets) *app {
-	return &app{space: space, blocks: models.Blocks(), assets: assets, frames: &liveFrames{recent: map[string]*liveFrame{}}}
+	return &app{space: space, blocks: models.Blocks(), assets: assets, timed: newRehearsals(), frames: &liveFrames{recent: map[string]*liveFrame{}}}
 }
 
 // routes returns one person's studio. Its sockets close when ctx ends.

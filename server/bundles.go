@@ -1,7 +1,6 @@
 package server
 
 import (
-	"mime"
 	"net/http"
 
 	"github.com/bdl-studio/studio/internal/bundle"
@@ -24,20 +23,6 @@ func (a *app) routeBundles(r *router) {
 		a.withinStorage(action(a.importBundle)).created().takes(zipType).upTo(bundle.MaxBytes))
 	r.api("POST /api/runs/{run}/rerun", "Train a run's model again, on the same split and seed", onRun(a, a.rerun).created())
 	r.api("POST /api/studies/{study}/rerun", "Run a study again, on the same split and seeds", onStudy(a, a.rerunStudy).created())
-}
-
-// attachment sets a download's headers at its first byte, so that a refusal can come before.
-type attachment struct {
-	w               http.ResponseWriter
-	name, mediaType string
-}
-
-func (a *attachment) Write(p []byte) (int, error) {
-	if header := a.w.Header(); header.Get("Content-Type") == "" {
-		header.Set("Content-Type", a.mediaType)
-		header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": a.name}))
-	}
-	return a.w.Write(p)
 }
 
 func (a *app) importBundle(r *http.Request, _ none) (api.Subject, error) {

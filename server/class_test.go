@@ -104,10 +104,8 @@ func TestLocksHoldOnTheServer(t *testing.T) {
 	teacher.try(exchange{request: "PUT /api/class/settings", body: classroom.Settings{Closed: true, Controls: locks}, status: 204})
 	teacher.try(exchange{request: "PUT /api/class/settings", body: `{"controls": {"mouse": "locked"}}`, status: 422})
 
-	teacher.importBooks("mine")
-	for _, cell := range []notebook.Cell{{ID: "a", Kind: notebook.Train, Model: "cdl", Data: "mine"}, {ID: "a", Kind: notebook.View, Run: "cdl-1"}} {
-		teacher.try(exchange{request: "POST /api/class/handouts", body: api.HandOut{Notebook: teacher.newNotebook("Mine", cell).ID}, status: 422, has: []string{"students do not have"}})
-	}
+	own := teacher.newNotebook("Mine", notebook.Cell{ID: "a", Kind: notebook.View, Run: "cdl-1"})
+	teacher.try(exchange{request: "POST /api/class/handouts", body: api.HandOut{Notebook: own.ID}, status: 422, has: []string{"students do not have"}})
 
 	routes := everyRoute(t)
 	for route := range guarded {
@@ -223,6 +221,11 @@ func TestFollowersSeeOnlyWhatIsShown(t *testing.T) {
 	if teacher.lead("/class"); ada.pulse("/").Shown != nil {
 		t.Error("leading from the roster shows a page")
 	}
+	deleted := teacher.newNotebook("Deleted").ID
+	teacher.pulse("/notebooks/" + deleted)
+	teacher.try(exchange{request: "DELETE /api/notebooks/" + deleted, status: 204})
+	follower.try(exchange{request: "GET /notebooks/" + deleted, status: 200, lacks: []string{"Solutions"}})
+
 	teacher.pulse("/?run=" + run)
 	follower.try(exchange{request: "GET /notebooks", status: 200, has: []string{run, `src="/people/teacher/static/`}, lacks: []string{"Solutions"}})
 	follower.try(exchange{request: "POST /api/runs/" + run + "/stop", status: 403})

@@ -20,14 +20,14 @@ import (
 
 // client talks to a real server on a free loopback port.
 type client struct {
-	t      *testing.T
+	t      testing.TB
 	url    string
 	links  Links
 	cookie string // of the person who has signed in
 	stop   func()
 }
 
-func serve(t *testing.T, config Config) *client {
+func serve(t testing.TB, config Config) *client {
 	t.Helper()
 	if config.Dir == "" {
 		config.Dir = t.TempDir()
@@ -104,7 +104,7 @@ func (c *client) try(e exchange) string {
 
 func (c *client) tryAll(exchanges map[string]exchange) {
 	for name, e := range exchanges {
-		c.t.Run(name, func(t *testing.T) { (&client{t: t, url: c.url, cookie: c.cookie}).try(e) })
+		c.t.(*testing.T).Run(name, func(t *testing.T) { (&client{t: t, url: c.url, cookie: c.cookie}).try(e) })
 	}
 }
 
@@ -142,7 +142,7 @@ func (c *client) command(run, name string) {
 
 // feed is a socket with everything that it has received.
 type feed struct {
-	t        *testing.T
+	t        testing.TB
 	conn     *websocket.Conn
 	events   []runs.Event
 	frames   map[string]*api.Frame

@@ -2,7 +2,6 @@ package server
 
 import (
 	"archive/zip"
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -75,21 +74,13 @@ func writeAnswers(w io.Writer, papers []paper) error {
 }
 
 func (s *site) exportAnswers(w http.ResponseWriter, r *http.Request) error {
-	var file bytes.Buffer
-	if err := writeAnswers(&file, s.papers(r.Context())); err != nil {
-		return err
-	}
-	w.Header().Set("Content-Disposition", "attachment; filename=answers.csv")
-	send(w, http.StatusOK, "text/csv; charset=utf-8", file.Bytes())
-	return nil
+	return writeAnswers(&attachment{w, "answers.csv", "text/csv; charset=utf-8"}, s.papers(r.Context()))
 }
 
 // exportWork streams, so that neither memory nor a proxy's patience limits the class's size.
 func (s *site) exportWork(w http.ResponseWriter, r *http.Request) error {
-	w.Header().Set("Content-Disposition", "attachment; filename=class.zip")
-	w.Header().Set("Content-Type", "application/zip")
 	// Only writing can fail, and then the client has gone.
-	_ = s.writeWork(r.Context(), zip.NewWriter(w))
+	_ = s.writeWork(r.Context(), zip.NewWriter(&attachment{w, "class.zip", zipType}))
 	return nil
 }
 

@@ -21,6 +21,9 @@ import (
 
 // design plans a study and splits its data, whose label it returns. It trains nothing.
 func (a *app) design(ctx context.Context, start api.StartStudy) (study *compare.Study, label string, err error) {
+	if err := a.holdStudy(ctx, start); err != nil {
+		return nil, "", err
+	}
 	_, set, label, err := a.load(start.Graph, start.Data)
 	if err != nil {
 		return nil, "", err

@@ -3,7 +3,6 @@ package server
 import (
 	"bytes"
 	"cmp"
-	"mime"
 	"net/http"
 
 	"github.com/bdl-studio/studio/internal/workspace"
@@ -60,7 +59,6 @@ func (a *app) downloadPlates(w http.ResponseWriter, r *http.Request, subject str
 	if err := plates.Write(&file, layout.Of(d, asked.Options), format, r.URL.Query().Get("bare") == "true"); err != nil {
 		return err
 	}
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": subject + "-" + plates.Name + "." + format}))
-	send(w, http.StatusOK, viz.ContentType(format), file.Bytes())
+	sendFile(w, subject+"-"+plates.Name+"."+format, viz.ContentType(format), file.Bytes())
 	return nil
 }

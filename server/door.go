@@ -15,15 +15,17 @@ import (
 
 // handler returns the whole server: its guards, and behind them each person's router.
 func (s *site) handler() http.Handler {
-	guards := chi.Chain(s.answerHealth, logRequests, recoverPanics, setPolicies, web.ReadSettings, s.at.requireKnownHost, s.at.refuseOtherSites, s.at.stripRoot)
+	seat := web.Seat{Root: s.at.public.Path, Base: s.at.public.Path, Queued: s.config.Queue != nil}
+	guards := chi.Chain(s.answerHealth, logRequests, recoverPanics, setPolicies, web.ReadSettings, s.at.requireKnownHost, s.at.refuseOtherSites, stripRoot(seat))
 	if s.class == nil {
-		return guards.Handler(s.markQueued(s.own.router))
+		return guards.Handler(s.own.router)
 	}
 	visitors := s.visitorRoutes()
 	return guards.Handler(handle(func(w http.ResponseWriter, r *http.Request) error {
 		person, signedIn := s.identify(r)
 		seat := web.SeatOf(r.Context())
 		if seat.Role = s.roleOf(person); !signedIn {
+			seat.Queued = false // a visitor has no queue to ask about
 			visitors.ServeHTTP(w, r.WithContext(web.WithSeat(r.Context(), seat)))
 			return nil
 		}
@@ -33,7 +35,7 @@ func (s *site) handler() http.Handler {
 			if s.config.Classroom && strings.HasPrefix(r.URL.Path, watchingPrefix) {
 				serve = s.watch
 			}
-			serveUntil(d.life, s.markQueued(handle(func(w http.ResponseWriter, r *http.Request) error { return serve(d, w, r) })), w, r)
+			serveUntil(d.life, handle(func(w http.ResponseWriter, r *http.Request) error { return serve(d, w, r) }), w, r)
 			return nil
 		})
 	}))

@@ -28,11 +28,14 @@ type rehearsals struct {
 	costs map[string]engine.Cost
 }
 
+func newRehearsals() *rehearsals {
+	return &rehearsals{make(chan struct{}, 1), map[string]engine.Cost{}}
+}
+
 func (a *app) routeEstimates(r *router) {
-	timed := &rehearsals{make(chan struct{}, 1), map[string]engine.Cost{}}
 	r.api("POST /api/check/cost", "Estimate a run's time and memory, or say why it cannot start", action(
 		func(r *http.Request, start api.Start) (api.Estimate, error) {
-			estimate, err := a.estimate(r.Context(), start, timed)
+			estimate, err := a.estimate(r.Context(), start, a.timed)
 			if err != nil && r.Context().Err() == nil {
 				_, reason := explain(err)
 				return api.Estimate{Refusal: i18n.Refusal(r.Context(), reason)}, nil
@@ -58,7 +61,7 @@ func (a *app) estimate(ctx context.Context, start api.Start, timed *rehearsals) 
 			debug.FreeOSMemory()
 		}
 	}()
-	trainer, err := engine.New(spec.Plan, spec.Split, engine.Options{Seed: spec.Seed})
+	trainer, err := a.space.Runs.Build(spec)
 	if err != nil {
 		return estimate, err
 	}
@@ -94,7 +97,7 @@ func costKey(spec runs.Spec, size int64) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return digest(model, spec.Data, size>>20)
+	return digest(model, spec.Split.Train.Sources, spec.Data, size>>20)
 }
 
 func showExchange(r *http.Request, run *workspace.Run, _ none) (api.Exchange, error) {

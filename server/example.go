@@ -20,15 +20,16 @@ const examplePatience = 250 * time.Millisecond
 // keepExample makes sure, in the background, that the workspace has a finished
 // run of the first preset as it is now. A student's starts as a copy of the teacher's,
 // so that a class does not train it once each. The function that it returns ends the work.
-func (a *app) keepExample(ctx context.Context, teacher *app) (stop func()) {
+func (a *app) keepExample(ctx context.Context) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	a.exampleKept = make(chan struct{})
 	go func() {
 		defer close(a.exampleKept)
-		if teacher != nil {
-			<-teacher.exampleKept
-			// What cannot be copied is trained.
-			_ = a.space.Runs.CopyExample(teacher.space.Runs)
+		if a.teacher != nil {
+			<-a.teacher.exampleKept
+			if a.space.Runs.CopyExample(a.teacher.space.Runs) == nil {
+				return
+			}
 		}
 		if err := a.renewExample(ctx); err != nil && ctx.Err() == nil {
 			slog.Warn("the first screen has no stored result", "reason", err)
@@ -58,7 +59,7 @@ func (a *app) renewExample(ctx context.Context) error {
 }
 
 func (a *app) describeExample() (described *api.Run, err error) {
-	err = a.withRunNamed(workspace.ExampleName, func(run *workspace.Run) error { described, err = a.describe(run); return err })
+	err = a.withRunNamed(runs.ExampleName, func(run *workspace.Run) error { described, err = a.describe(run); return err })
 	return described, err
 }
 
@@ -72,7 +73,7 @@ func (a *app) addExample(page *web.Page) {
 	case <-a.exampleKept:
 		preset := page.Document
 		// The page works without the example, and keepExample has logged why there is none.
-		_ = a.withRunNamed(workspace.ExampleName, func(run *workspace.Run) error { return a.addRun(page, run) })
+		_ = a.withRunNamed(runs.ExampleName, func(run *workspace.Run) error { return a.addRun(page, run) })
 		page.Document = preset
 	case <-time.After(examplePatience):
 		page.AwaitsExample = true

@@ -67,19 +67,20 @@ func (at address) refuseOtherSites(next http.Handler) http.Handler {
 	})
 }
 
-// stripRoot takes the sub-path off a request, unless the proxy has.
-func (at address) stripRoot(next http.Handler) http.Handler {
-	root := at.public.Path
-	stripped := http.StripPrefix(root, next)
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		r = r.WithContext(web.WithSeat(r.Context(), web.Seat{Root: root, Base: root}))
-		switch {
-		case r.URL.Path == root:
-			redirect(w, r, "/")
-		case strings.HasPrefix(r.URL.Path, root+"/"):
-			stripped.ServeHTTP(w, r)
-		default:
-			next.ServeHTTP(w, r)
-		}
-	})
+// stripRoot gives each request the seat, and takes its sub-path off, unless the proxy has.
+func stripRoot(seat web.Seat) func(http.Handler) http.Handler {
+	return func(next http.Handler) http.Handler {
+		stripped := http.StripPrefix(seat.Root, next)
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			r = r.WithContext(web.WithSeat(r.Context(), seat))
+			switch {
+			case r.URL.Path == seat.Root:
+				redirect(w, r, "/")
+			case strings.HasPrefix(r.URL.Path, seat.Root+"/"):
+				stripped.ServeHTTP(w, r)
+			default:
+				next.ServeHTTP(w, r)
+			}
+		})
+	}
 }

@@ -53,8 +53,16 @@ func (a *app) listModels(w http.ResponseWriter, r *http.Request) error {
 	return sendHTML(w, r, http.StatusOK, web.ModelList(web.Shelves(samples.Gallery()), entries))
 }
 
+func (a *app) storable(r *http.Request, given engine.Graph) (engine.Graph, error) {
+	graph, err := a.tidied(given)
+	if err != nil {
+		return graph, err
+	}
+	return graph, a.holdModel(r.Context(), graph)
+}
+
 func (a *app) createModel(r *http.Request, given api.Document) (api.Document, error) {
-	graph, err := a.tidied(given.Graph)
+	graph, err := a.storable(r, given.Graph)
 	if err != nil {
 		return api.Document{}, err
 	}
@@ -96,7 +104,7 @@ func (s savedModel) status() int {
 
 func (a *app) saveModel(r *http.Request, given api.Document) (_ savedModel, err error) {
 	model := workspace.Model{ID: pathParam(r, "model"), Revision: given.Revision}
-	if model.Graph, err = a.tidied(given.Graph); err != nil {
+	if model.Graph, err = a.storable(r, given.Graph); err != nil {
 		return savedModel{}, err
 	}
 	saved, err := a.space.Models.Save(r.Context(), model)

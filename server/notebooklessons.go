@@ -2,11 +2,11 @@ package server
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"slices"
 
+	"github.com/bdl-studio/studio/internal/datasets"
 	"github.com/bdl-studio/studio/internal/notebook"
 	"github.com/bdl-studio/studio/internal/workspace"
 	"github.com/bdl-studio/studio/models/refusal"
@@ -39,7 +39,7 @@ func lessonLanguage(ctx context.Context) string {
 func originalLesson(name, language string) (notebook.Document, error) {
 	lesson, found := samples.FindLesson(name, language)
 	if !found {
-		return notebook.Document{}, errors.Join(workspace.ErrNotFound, refusal.New("", fmt.Sprintf("there is no lesson %q", name), "pick one from the course"))
+		return notebook.Document{}, datasets.NotFound(fmt.Sprintf("there is no lesson %q", name), "pick one from the course")
 	}
 	return notebook.Parse(name, lesson.File)
 }
@@ -63,11 +63,9 @@ func (a *app) course(r *http.Request, _ none) ([]api.Lesson, error) {
 				document = saved.Document
 			}
 		}
-		for _, cell := range document.Cells {
-			if cell.Kind == notebook.Question {
-				listed.Questions++
-				listed.Answered += min(len(cell.Answer), 1)
-			}
+		for _, cell := range questionsOf(document) {
+			listed.Questions++
+			listed.Answered += min(len(cell.Answer), 1)
 		}
 		course = append(course, listed)
 	}

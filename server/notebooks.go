@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"mime"
 	"net/http"
 	"path"
 	"slices"
@@ -73,18 +72,21 @@ func (a *app) showNotebooks(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (a *app) sendNotebooks(w http.ResponseWriter, r *http.Request, status int, reason *refusal.Error) error {
-	entries, err := a.space.Notebooks.List(r.Context())
+	course, own, err := a.shelves(r)
 	if err != nil {
 		return err
 	}
-	course, err := a.course(r, none{})
-	if err != nil {
-		return err
-	}
-	own := slices.DeleteFunc(entries, func(entry workspace.NotebookEntry) bool {
-		return slices.ContainsFunc(course, func(lesson api.Lesson) bool { return lesson.Copy == entry.ID })
-	})
 	return sendHTML(w, r, status, web.NotebookList(a.assets, course, own, reason))
+}
+
+// shelves returns the course, and the notebooks that are not its copies.
+func (a *app) shelves(r *http.Request) (course []api.Lesson, own []workspace.NotebookEntry, err error) {
+	if own, err = a.space.Notebooks.List(r.Context()); err == nil {
+		course, err = a.course(r, none{})
+	}
+	return course, slices.DeleteFunc(own, func(entry workspace.NotebookEntry) bool {
+		return slices.ContainsFunc(course, func(lesson api.Lesson) bool { return lesson.Copy == entry.ID })
+	}), err
 }
 
 // showNotebook offers the earlier revisions of a damaged notebook, and the list in place of a missing one.
@@ -188,6 +190,5 @@ func fileStem(text, otherwise string) string {
 
 func sendNotebookFile(w http.ResponseWriter, saved workspace.Notebook, extension, mediaType string, file []byte) {
 	name := fileStem(saved.Document.Title, "notebook") + extension
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
-	send(w, http.StatusOK, mediaType, file)
+	sendFile(w, name, mediaType, file)
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/bdl-studio/studio/internal/classroom"
 	"github.com/bdl-studio/studio/internal/queue"
 	"github.com/bdl-studio/studio/internal/workspace"
-	"github.com/bdl-studio/studio/web"
 )
 
 // Caps are what each student may take. Zero is no cap.
@@ -29,7 +28,7 @@ func (s *site) shareOf(person string) (share workspace.Share) {
 		share = workspace.Share{Seat: s.config.Queue.Seat(queue.Limits{Time: caps.Time, Memory: caps.Memory}), Runs: caps.Runs, Storage: caps.Storage}
 	}
 	if s.config.Classroom {
-		share.Threads = 1
+		share.Threads, share.Frugal = 1, person != classroom.TeacherID
 	}
 	return share
 }
@@ -40,15 +39,6 @@ func keepResponsive() (undo func()) {
 	before := runtime.GOMAXPROCS(0)
 	runtime.GOMAXPROCS(2*before + 2)
 	return func() { runtime.GOMAXPROCS(before) }
-}
-
-// markQueued tells pages whether to watch the queue.
-func (s *site) markQueued(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		seat := web.SeatOf(r.Context())
-		seat.Queued = s.config.Queue != nil
-		next.ServeHTTP(w, r.WithContext(web.WithSeat(r.Context(), seat)))
-	})
 }
 
 func (a *app) routeQueue(r *router) {

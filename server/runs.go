@@ -82,7 +82,10 @@ func setPace(run *workspace.Run, pace api.Pace) {
 	run.SetPace(perEpoch)
 }
 
-func (a *app) startRun(_ *http.Request, start api.Start) (*api.Run, error) {
+func (a *app) startRun(r *http.Request, start api.Start) (*api.Run, error) {
+	if err := a.holdStart(r.Context(), start); err != nil {
+		return nil, err
+	}
 	spec, err := a.prepare(start)
 	if err != nil {
 		return nil, err

@@ -78,14 +78,14 @@ func (s *site) open(person, dir string) (*desk, error) {
 	space.Data.Downloads.Catalogue = s.benchmarks
 	d := &desk{app: newApp(space, s.assets), person: person}
 	d.building = s.building
+	if person != classroom.TeacherID {
+		d.class, d.teacher, d.timed = s.class, s.own.app, s.own.timed
+		space.Data.Borrow(s.own.space.Data, s.class.Lent)
+	}
 	life, end := context.WithCancel(context.WithoutCancel(s.serving))
 	d.life, d.end = life, end
 	if s.config.Example {
-		var teacher *app
-		if person != classroom.TeacherID {
-			teacher = s.own.app
-		}
-		stop := d.keepExample(life, teacher)
+		stop := d.keepExample(life)
 		d.end = func() { end(); stop() }
 	}
 	d.router = d.routes(s.serving)

@@ -58,14 +58,12 @@ func (a *app) serveSocket(serving context.Context, w http.ResponseWriter, r *htt
 		default:
 			follower = newWatcher(a.space, a.frames, watch, write)
 			if !mayWatch(ctx, watch.Subject) {
-				_, reason := explain(errNotShown)
-				_ = follower.send(api.Message{Refusal: reason})
+				_ = follower.refuse(ctx, errNotShown)
 				continue
 			}
 			if len(watchers) == maxSubjects {
 				// If this fails, so does the next read.
-				_ = follower.send(api.Message{Refusal: refusal.New("",
-					fmt.Sprintf("a page can follow %d runs and comparisons at once", maxSubjects), "close some of its views")})
+				_ = follower.refuse(ctx, refusal.New("", fmt.Sprintf("a page can follow %d runs and comparisons at once", maxSubjects), "close some of its views"))
 				continue
 			}
 			watchers[watch.Subject] = follower

@@ -20,11 +20,14 @@ func (a *app) tell(r *http.Request, asked api.Tell) (*view.Story, error) {
 	if err != nil {
 		return nil, err
 	}
-	trainer, err := engine.Untrained(r.Context(), spec.Plan, spec.Split, engine.Options{Seed: spec.Seed, Threads: 1})
+	trainer, err := a.space.Runs.Build(spec)
 	if err != nil {
 		return nil, err
 	}
 	defer trainer.Close()
+	if _, err := trainer.Epoch(r.Context()); err != nil { // epoch 0, which only sets the starting point
+		return nil, err
+	}
 	story, err := trainer.View(engine.StoryView, view.Query{Line: asked.Line, Prior: true})
 	if err != nil {
 		return nil, err

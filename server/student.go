@@ -8,7 +8,6 @@ import (
 	"github.com/bdl-studio/studio/internal/classroom"
 	"github.com/bdl-studio/studio/internal/notebook"
 	"github.com/bdl-studio/studio/internal/workspace"
-	"github.com/bdl-studio/studio/models/refusal"
 	"github.com/bdl-studio/studio/web/api"
 	"github.com/bdl-studio/studio/web/i18n"
 )
@@ -23,7 +22,6 @@ func (s *site) routeClass(d *desk) {
 		s.routeTeacher(d.router)
 		return
 	}
-	d.class = s.class
 	d.router.Get("/handouts/{handout}", handle(func(w http.ResponseWriter, r *http.Request) error {
 		handout, err := s.class.Handout(pathParam(r, "handout"))
 		var id string
@@ -87,46 +85,6 @@ func (d *desk) deliver(ctx context.Context, handout classroom.Handout) (id strin
 	d.errand.Lock()
 	defer d.errand.Unlock()
 	return d.class.Deliver(ctx, handout, d.person, d.space.Notebooks)
-}
-
-// guarded are the routes that a control stands for. The other controls are of the page alone.
-var guarded = map[string]classroom.Control{
-	"POST /api/runs":                  classroom.Training,
-	"POST /api/runs/{run}/rerun":      classroom.Training,
-	"POST /api/studies":               classroom.Comparisons,
-	"POST /api/studies/{study}/rerun": classroom.Comparisons,
-	"POST /api/imports":               classroom.Imports,
-	"POST /api/bundles":               classroom.Imports,
-}
-
-// serveOwn serves a person their own studio, less what students are denied.
-func (s *site) serveOwn(d *desk, w http.ResponseWriter, r *http.Request) error {
-	if d.class != nil {
-		pattern, _ := d.router.match(r)
-		switch route := r.Method + " " + pattern; {
-		case d.class.Record().Withholds(guarded[route]):
-			return forbidden(refusal.New("", "your teacher has locked this", "wait until it is unlocked"))
-		case route == "POST /api/catalogue/{benchmark}/download":
-			return forbidden(refusal.New("", "only the teacher can make the server download data", "use a sample, or import a file of your own"))
-		}
-	}
-	d.router.ServeHTTP(w, r)
-	return nil
-}
-
-// saveNotebook keeps only the answers and controls of an edit to a locked handout. Refusing
-// the edit would also lose the answers that were typed as the lock came down.
-func (a *app) saveNotebook(r *http.Request, edit workspace.NotebookEdit) (workspace.Notebook, error) {
-	if a.class != nil && a.class.Record().Withholds(classroom.Cells) {
-		stored, err := a.space.Notebooks.Get(r.Context(), notebookID(r))
-		if err != nil {
-			return stored, err
-		}
-		if classroom.IsHandout(stored.Lesson) {
-			edit = edit.Responses(stored.Document)
-		}
-	}
-	return a.space.Notebooks.Save(r.Context(), notebookID(r), edit)
 }
 
 // original returns the lesson or the handout that a notebook is the copy of.

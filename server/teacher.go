@@ -9,7 +9,7 @@ import (
 
 	"github.com/bdl-studio/studio/internal/classroom"
 	"github.com/bdl-studio/studio/internal/notebook"
-	"github.com/bdl-studio/studio/internal/workspace"
+	"github.com/bdl-studio/studio/internal/runs"
 	"github.com/bdl-studio/studio/models/block"
 	"github.com/bdl-studio/studio/models/engine"
 	"github.com/bdl-studio/studio/models/refusal"
@@ -75,23 +75,19 @@ func (s *site) handOut(r *http.Request, asked api.HandOut) (classroom.Handout, e
 	if err != nil {
 		return classroom.Handout{}, err
 	}
-	if err := s.checkShareable(saved.Document); err != nil {
+	stored, err := s.own.space.Data.Store.List()
+	if err = cmp.Or(err, checkShareable(saved.Document)); err != nil {
 		return classroom.Handout{}, err
 	}
-	return s.class.HandOut(saved)
+	return s.class.HandOut(saved, stored)
 }
 
 // checkShareable refuses cells that work only in the teacher's workspace. In a student's
 // they would fail, or show the student's own run of the same name.
-func (s *site) checkShareable(document notebook.Document) error {
+func checkShareable(document notebook.Document) error {
 	for i, cell := range document.Cells {
-		where := fmt.Sprintf("cell %d", i+1)
-		defined := slices.ContainsFunc(document.Cells, func(other notebook.Cell) bool { return other.Name == cell.Data })
-		if _, err := s.own.space.Data.Store.Get(cell.Data); err == nil && !defined {
-			return refusal.New(where, fmt.Sprintf("students do not have your data set %q", cell.Data), "serve its files to everyone with --data, or use a sample")
-		}
-		if stored := cmp.Or(cell.Run, cell.Study); stored != "" && stored != workspace.ExampleName {
-			return refusal.New(where, fmt.Sprintf("students do not have your run %q", stored), "show a view of a cell that trains it instead")
+		if stored := cmp.Or(cell.Run, cell.Study); stored != "" && stored != runs.ExampleName {
+			return refusal.New(fmt.Sprintf("cell %d", i+1), fmt.Sprintf("students do not have your run %q", stored), "show a view of a cell that trains it instead")
 		}
 	}
 	return nil
@@ -100,15 +96,9 @@ func (s *site) checkShareable(document notebook.Document) error {
 func (s *site) showClass(w http.ResponseWriter, r *http.Request) (err error) {
 	space := s.own.space
 	page := web.ClassPage{Assets: s.assets, Class: s.describeClass(r.Context()), Data: space.Data.Choices(), Local: !s.at.exposed, Pooling: s.class.Pool() != nil}
-	if page.Course, err = s.own.course(r, none{}); err != nil {
+	if page.Course, page.Notebooks, err = s.own.shelves(r); err != nil {
 		return err
 	}
-	if page.Notebooks, err = space.Notebooks.List(r.Context()); err != nil {
-		return err
-	}
-	page.Notebooks = slices.DeleteFunc(page.Notebooks, func(entry workspace.NotebookEntry) bool {
-		return slices.ContainsFunc(page.Course, func(lesson api.Lesson) bool { return lesson.Copy == entry.ID })
-	})
 	if page.Models, err = space.Models.List(r.Context()); err != nil {
 		return err
 	}

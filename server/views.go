@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"mime"
 	"net/http"
 	"unicode/utf8"
 
@@ -85,7 +84,6 @@ func downloadView(w http.ResponseWriter, r *http.Request, subject string, source
 	if err := (viz.Options{Say: i18n.Translator(r.Context())}).Write(&file, v, format); err != nil {
 		return err
 	}
-	w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": subject + "-" + name + "." + format}))
-	send(w, http.StatusOK, viz.ContentType(format), file.Bytes())
+	sendFile(w, subject+"-"+name+"."+format, viz.ContentType(format), file.Bytes())
 	return nil
 }

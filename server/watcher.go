@@ -85,7 +85,7 @@ func (w *watcher) follow(ctx, serving context.Context) (err error) {
 	defer w.leave()
 	defer func() {
 		if bug := recover(); bug != nil {
-			err = w.refuse(fmt.Errorf("a view failed: %v", bug))
+			err = w.refuse(ctx, fmt.Errorf("a view failed: %v", bug))
 		}
 	}()
 	for err == nil {
@@ -111,7 +111,7 @@ func (w *watcher) follow(ctx, serving context.Context) (err error) {
 		case <-w.gone():
 			// During shutdown it stays silent: the client will reconnect and find its subject.
 			if w.leave(); serving.Err() == nil {
-				err = w.refuse(refusal.New(cmp.Or(w.name.Study, w.name.Run), "it was deleted or changed on disk", "pick another under Runs"))
+				err = w.refuse(ctx, refusal.New(cmp.Or(w.name.Study, w.name.Run), "it was deleted or changed on disk", "pick another under Runs"))
 			}
 		}
 	}
@@ -146,7 +146,7 @@ func (w *watcher) turnTo(ctx context.Context, watch api.Watch) error {
 	if w.subject == nil {
 		next, err := acquire(w.space, watch)
 		if err != nil {
-			return w.refuse(err)
+			return w.refuse(ctx, err)
 		}
 		w.subject, w.drawAfter = next, time.Time{}
 		return w.update(ctx)
@@ -262,9 +262,9 @@ func (w *watcher) draw(ctx context.Context, p *panel) (message json.RawMessage, 
 	return message, p.quickest + time.Since(began)
 }
 
-func (w *watcher) refuse(err error) error {
+func (w *watcher) refuse(ctx context.Context, err error) error {
 	_, reason := explain(err)
-	return w.send(api.Message{Refusal: reason})
+	return w.send(api.Message{Refusal: i18n.Refusal(ctx, reason)})
 }
 
 func (w *watcher) send(message api.Message) error {

@@ -11,6 +11,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/bdl-studio/studio/internal/classroom"
+	"github.com/bdl-studio/studio/internal/runs"
 	"github.com/bdl-studio/studio/internal/workspace"
 	"github.com/bdl-studio/studio/models/refusal"
 	"github.com/bdl-studio/studio/web"
@@ -80,6 +81,10 @@ func (s *site) watch(own *desk, w http.ResponseWriter, r *http.Request) error {
 func (s *site) follow(w http.ResponseWriter, r *http.Request) error {
 	_, place, lasts := s.room.shown()
 	asked, _ := showablePlace(r.URL.RequestURI())
+	show := newShow(s.own.space, place.Path)
+	if show.check(r.Context()) != nil {
+		place.Path = ""
+	}
 	switch page := isPage(r.URL.Path); {
 	case page && place.Path == "":
 		http.Redirect(w, r, s.at.public.Path+"/", http.StatusSeeOther)
@@ -93,7 +98,6 @@ func (s *site) follow(w http.ResponseWriter, r *http.Request) error {
 		s.own.router.ServeHTTP(w, r)
 		return nil
 	}
-	show := newShow(s.own.space, place.Path)
 	pattern, params := s.own.router.match(r)
 	subject, book := api.Subject{Run: params.URLParam("run"), Study: params.URLParam("study")}, params.URLParam("notebook")
 	if !slices.Contains(followed, pattern) || book != "" && book != show.notebook || subject != (api.Subject{}) && !show.has(r.Context(), subject) {
@@ -130,12 +134,20 @@ func newShow(space *workspace.Workspace, address string) show {
 	return shown
 }
 
+// check fails if the notebook on show cannot be read, as its page would then list the others.
+func (s show) check(ctx context.Context) (err error) {
+	if s.notebook != "" {
+		_, err = s.space.Notebooks.Get(ctx, s.notebook)
+	}
+	return err
+}
+
 // has counts the stored example, which everyone has a copy of, and what a notebook's cells show.
 func (s show) has(ctx context.Context, subject api.Subject) bool {
 	if subject == (api.Subject{}) {
 		return false
 	}
-	if subject == (api.Subject{Run: s.run, Study: s.study}) || subject == (api.Subject{Run: workspace.ExampleName}) {
+	if subject == (api.Subject{Run: s.run, Study: s.study}) || subject == (api.Subject{Run: runs.ExampleName}) {
 		return true
 	}
 	open, err := s.space.Notebooks.Acquire(ctx, s.notebook)
@@ -173,11 +185,14 @@ func (s *site) shownTo(ctx context.Context, watcher classroom.Person, id string)
 			return nil
 		}
 	}
-	// With no model at the place there is no revision.
-	_ = s.withDesk(id, func(d *desk) error {
-		model, err := d.space.Models.Get(ctx, newShow(d.space, shown.Path).model)
+	err := s.withDesk(id, func(d *desk) error {
+		show := newShow(d.space, shown.Path)
+		model, _ := d.space.Models.Get(ctx, show.model) // with no model at the place there is no revision
 		shown.Revision = model.Revision
-		return err
+		return show.check(ctx)
 	})
+	if err != nil && watched.Teaches() {
+		return nil
+	}
 	return shown
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/bdl-studio/studio/internal/datasets"
 	"github.com/bdl-studio/studio/internal/folder"
@@ -23,6 +24,8 @@ type Handout struct {
 	ID      string `json:"id"` // that of the teacher's notebook
 	Title   string `json:"title"`
 	Version int    `json:"version"` // from 1
+	// Data has the teacher's stored data sets that it names, each with the time that it was created.
+	Data map[string]time.Time `json:"data,omitempty"`
 }
 
 // Lesson returns what a student's notebook records as its origin.
@@ -70,8 +73,9 @@ func (c *Class) Current(h Handout, document notebook.Document) bool {
 }
 
 // HandOut gives the class a notebook without its answers or, if it has been handed
-// out before, a new version. It becomes the last of the handouts.
-func (c *Class) HandOut(saved workspace.Notebook) (handed Handout, err error) {
+// out before, a new version. It becomes the last of the handouts, and lends those of the
+// stored sets that it names.
+func (c *Class) HandOut(saved workspace.Notebook, stored []datasets.Set) (handed Handout, err error) {
 	err = c.change(func(r *Record) error {
 		handed = Handout{ID: saved.ID}
 		if at := slices.IndexFunc(r.Handouts, func(h Handout) bool { return h.ID == saved.ID }); at >= 0 {
@@ -87,6 +91,7 @@ func (c *Class) HandOut(saved workspace.Notebook) (handed Handout, err error) {
 				return err
 			}
 		}
+		handed.Data = namedSets(saved.Document, stored)
 		r.Handouts = append(r.Handouts, handed)
 		return nil
 	})

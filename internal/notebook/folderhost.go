@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/bdl-studio/studio/internal/datasets"
+	"github.com/bdl-studio/studio/internal/notebook/script"
 	"github.com/bdl-studio/studio/internal/runs"
 	"github.com/bdl-studio/studio/internal/studies"
 	"github.com/bdl-studio/studio/models/compare"
@@ -44,6 +45,9 @@ func (h FolderHost) DataSettings(name string) map[string]string {
 func (h FolderHost) LoadData(name string, options data.Options) (*data.Set, error) {
 	return h.Data.Load(name, options)
 }
+
+// Turn implements Host.
+func (FolderHost) Turn() script.Turn { return nil }
 
 // CacheDir implements Host.
 func (h FolderHost) CacheDir() string { return filepath.Join(h.Dir, "cache") }

@@ -32,6 +32,8 @@ type Host interface {
 	// OpenStudy does the same for a study.
 	OpenStudy(name string) (study *studies.Study, release func(), err error)
 
+	// Turn returns a new place in the queue for a cell that computes at length, or nil if there is no queue.
+	Turn() script.Turn
 	// CacheDir names a folder, which need not exist, where sessions note which run
 	// holds the result of which model, data and seed.
 	CacheDir() string

@@ -116,7 +116,7 @@ func (s *Session) start(n *node) {
 	ctx, cancel := context.WithCancel(context.Background())
 	j := &job{key: n.key(), asked: n.asked, cancel: cancel, progress: outcome{status: Running}}
 	n.job, n.asked = j, false
-	work := script.Job{Source: n.source, Defines: n.Defines, Inputs: map[string]*script.Values{}, Limit: s.limits.unasked}
+	work := script.Job{Source: n.source, Defines: n.Defines, Inputs: map[string]*script.Values{}, Limit: s.limits.unasked, Turn: s.host.Turn()}
 	if j.asked || n.cell.Kind != Code {
 		work.Limit = s.limits.asked
 	}

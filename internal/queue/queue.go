@@ -184,7 +184,16 @@ type scheduler struct {
 
 func (s scheduler) Book(t *engine.Trainer) engine.Booking { return &booking{scheduler: s, trainer: t} }
 
-func (s scheduler) Width() int { return s.queue.capacity() }
+// Width is the person's part of the slots, since a model takes its memory while it waits.
+func (s scheduler) Width() int {
+	q, people := s.queue, map[*Seat]bool{s.Seat: true}
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, t := range slices.Concat(q.running, q.waiting) {
+		people[t.seat] = true
+	}
+	return (q.capacity() + len(people) - 1) / len(people)
+}
 
 // Wait is the standing of a run or a study that is waiting.
 type Wait struct {
@@ -200,7 +209,7 @@ func (s *Seat) Waits() []Wait {
 	if s == nil {
 		return waits
 	}
-	q, listed := s.queue, map[string]bool{}
+	q, listed := s.queue, map[string]bool{"": true} // a Turn has no name
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	for _, t := range q.running {

@@ -119,3 +119,23 @@ func TestCaps(t *testing.T) {
 		}
 	}
 }
+
+func TestATurnGivesWayOnceItIsOverdue(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		q := New(Config{Slots: 1})
+		endless, other, served := q.Seat(Limits{}).Turn(), q.Seat(Limits{}).Turn(), make(chan time.Duration, 1)
+		must(0, endless.Keep(t.Context()))
+		go func(began time.Time) {
+			must(0, other.Keep(t.Context()))
+			served <- time.Since(began)
+			other.End()
+		}(time.Now())
+		for range 10 {
+			time.Sleep(time.Second)
+			must(0, endless.Keep(t.Context()))
+		}
+		if waited := <-served; waited != localTurn {
+			t.Errorf("the other waited for %v", waited)
+		}
+	})
+}

@@ -20,8 +20,23 @@ const (
 	panicFile      = "panic.txt"
 )
 
-// ExampleName names the run that the program trains by itself, and which is no look at the test rows.
+// ExampleName names the run that the program trains by itself, for the first screen.
 const ExampleName = "stored-example"
+
+// Listed names the user's runs and studies in a folder, which need not exist. These alone are
+// in the history, count as looks at test rows, and are resumed. Hidden folders are work under way.
+func Listed(parent string) (names []string, err error) {
+	entries, err := os.ReadDir(parent)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	for _, entry := range entries {
+		if name := entry.Name(); entry.IsDir() && !strings.HasPrefix(name, ".") && name != ExampleName {
+			names = append(names, name)
+		}
+	}
+	return names, err
+}
 
 const maxStem = 40
 

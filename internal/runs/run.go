@@ -143,12 +143,25 @@ func open(dir string, threads int, blocks engine.Registry) (*Run, error) {
 	return r, nil
 }
 
-func (m *manifest) readPlan(dir string, blocks engine.Registry) (*engine.Plan, error) {
+// ReadGraph returns the model of the run in a folder, without reading its data.
+func ReadGraph(dir string) (engine.Graph, error) {
+	m, err := readManifest(dir)
+	if err != nil {
+		return engine.Graph{}, err
+	}
+	return m.readGraph(dir)
+}
+
+func (m *manifest) readGraph(dir string) (engine.Graph, error) {
 	text, err := m.Files.Read(dir, modelFile)
 	if err != nil {
-		return nil, err
+		return engine.Graph{}, err
 	}
-	graph, err := engine.Parse(filepath.Join(dir, modelFile), text)
+	return engine.Parse(filepath.Join(dir, modelFile), text)
+}
+
+func (m *manifest) readPlan(dir string, blocks engine.Registry) (*engine.Plan, error) {
+	graph, err := m.readGraph(dir)
 	if err != nil {
 		return nil, err
 	}

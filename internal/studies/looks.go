@@ -1,7 +1,6 @@
 package studies
 
 import (
-	"os"
 	"path/filepath"
 
 	"github.com/bdl-studio/studio/internal/folder"
@@ -14,10 +13,10 @@ import (
 // deleted or lies elsewhere cannot be counted.
 func Looks(parent string, split *eval.Split) []string {
 	names, hash := []string{}, split.TestHash()
-	entries, _ := os.ReadDir(parent) // a folder that is not there yet holds no looks
-	for _, entry := range entries {
-		if hash != "" && entry.IsDir() && entry.Name() != runs.ExampleName && scoredOn(filepath.Join(parent, entry.Name())) == hash {
-			names = append(names, entry.Name())
+	listed, _ := runs.Listed(parent) // what cannot be read cannot be counted
+	for _, name := range listed {
+		if hash != "" && scoredOn(filepath.Join(parent, name)) == hash {
+			names = append(names, name)
 		}
 	}
 	return names

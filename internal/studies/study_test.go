@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -137,5 +138,23 @@ func TestRefusals(t *testing.T) {
 		check(t, os.WriteFile(filepath.Join(dir, damage.file), []byte(damage.content), 0o666))
 		_, err := Open(dir)
 		refused(damage.says, err)
+	}
+}
+
+func TestAFrugalStudyDrawsAgainWithoutItsModels(t *testing.T) {
+	s, dir := create(t, compare.Options{Quick: true})
+	s.Frugal = true
+	check(t, s.Run(t.Context(), 1))
+	runtime.GC()
+	want := outcome(must(Open(dir)))
+	if outcome(s) != want {
+		t.Error("the views differ from those of a study that keeps its models")
+	}
+	check(t, os.RemoveAll(filepath.Join(dir, runsFolder)))
+	if runtime.GC(); outcome(s) != want {
+		t.Error("the views changed")
+	}
+	if _, err := s.View("recommendations", view.Query{User: "r017"}); err == nil {
+		t.Error("the models are still in memory")
 	}
 }

@@ -1,9 +1,11 @@
 package workspace
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/bdl-studio/studio/internal/catalogue"
 	"github.com/bdl-studio/studio/internal/datasets"
@@ -20,24 +22,27 @@ type Data struct {
 	Store     *datasets.Store
 	Downloads *catalogue.Downloads
 
-	files []data.File
+	files  []data.File
+	lender *Data // nil unless it borrows
+	lent   func() map[string]time.Time
 }
 
 func openData(dir string, files []data.File) *Data {
 	store := datasets.Open(dir)
-	return &Data{store, catalogue.NewDownloads(store), files}
+	return &Data{Store: store, Downloads: catalogue.NewDownloads(store), files: files}
 }
 
 // Choices lists the data on offer, with the user's own first.
 func (d *Data) Choices() []samples.Card {
+	cards := append(d.borrowedCards(), d.Store.Cards()...)
 	if len(d.files) == 0 {
-		return d.Store.Cards()
+		return cards
 	}
 	own := samples.Card{Name: OwnFiles, Title: d.Label(OwnFiles), Summary: "The files that the server was started with.", Own: true}
 	for _, file := range d.files {
 		own.Roles = append(own.Roles, file.Role)
 	}
-	return append([]samples.Card{own}, d.Store.Cards()...)
+	return append([]samples.Card{own}, cards...)
 }
 
 // Default returns the data for a model that names the given sample, or none.
@@ -95,18 +100,16 @@ func (d *Data) Label(name string) string {
 	return strings.Join(names, ", ")
 }
 
-// Files returns the files of a choice.
-func (d *Data) Files(name string) ([]data.File, error) {
-	if name == OwnFiles && len(d.files) > 0 {
-		return d.files, nil
-	}
-	return d.Store.Files(name)
-}
-
 // Load returns a set that is shared, and so must not be changed.
 func (d *Data) Load(name string, options data.Options) (*data.Set, error) {
 	if name == OwnFiles {
-		return d.Store.LoadServed(d.files, options)
+		return cmp.Or(d.lender, d).Store.LoadServed(d.files, options)
+	}
+	if set, found := d.Borrowed()[name]; found {
+		// Had it been renamed or deleted meanwhile, the answer would be about the lender's other sets.
+		if loaded, err := d.lender.Load(set.Name, options); d.Borrowed()[name].Name == set.Name {
+			return loaded, err
+		}
 	}
 	return d.Store.Load(name, options)
 }

@@ -2,12 +2,14 @@ package workspace
 
 import (
 	"context"
+	"crypto/rand"
 	"database/sql"
 	"errors"
 	"fmt"
 	"net/url"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"syscall"
 
 	"github.com/ncruces/go-sqlite3"
@@ -35,10 +37,11 @@ func migrations() []string {
 	}
 }
 
+// connect asks for synchronous(full), as this driver's default lets a power cut undo the last commits.
 func connect(path string) (*sql.DB, error) {
 	source := url.URL{
 		Scheme: "file", OmitHost: true, Path: filepath.ToSlash(path),
-		RawQuery: "_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=journal_mode(wal)",
+		RawQuery: "_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=journal_mode(wal)&_pragma=synchronous(full)",
 	}
 	return driver.Open(source.String())
 }
@@ -109,3 +112,42 @@ func transact(ctx context.Context, db *sql.DB, work func(*sql.Tx) error) error {
 	}
 	return tx.Commit()
 }
+
+// querier is the database or a transaction.
+type querier interface {
+	QueryContext(context.Context, string, ...any) (*sql.Rows, error)
+	QueryRowContext(context.Context, string, ...any) *sql.Row
+}
+
+func queryAll[T any](ctx context.Context, db querier, fields func(*T) []any, query string, args ...any) ([]T, error) {
+	rows, err := db.QueryContext(ctx, query, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	all := []T{}
+	for rows.Next() {
+		var one T
+		if err := rows.Scan(fields(&one)...); err != nil {
+			return nil, err
+		}
+		all = append(all, one)
+	}
+	return all, rows.Err()
+}
+
+// deleteRow removes the row with an id, or returns an error that wraps ErrNotFound.
+func deleteRow(ctx context.Context, db querier, table, kind, id string) error {
+	err := db.QueryRowContext(ctx, `DELETE FROM `+table+` WHERE id = ? RETURNING id`, id).Scan(new(string))
+	if errors.Is(err, sql.ErrNoRows) {
+		return notFound(kind, id)
+	}
+	return err
+}
+
+func newID(prefix string) string { return prefix + "-" + strings.ToLower(rand.Text()[:10]) }
+
+// scanned reads a column through a function of its value.
+type scanned[T any] func(T) error
+
+func (read scanned[T]) Scan(value any) error { return read(value.(T)) }

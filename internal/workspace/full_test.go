@@ -20,3 +20,11 @@ func TestAFullDatabaseRefusesOneSaveAndKeepsTheRest(t *testing.T) {
 		t.Errorf("the notebooks are %v", list)
 	}
 }
+
+func TestACommitWaitsForTheDisk(t *testing.T) {
+	const full = 2
+	var level int
+	if must(0, open(t, t.TempDir()).Models.db.QueryRow(`PRAGMA synchronous`).Scan(&level)); level != full {
+		t.Errorf("synchronous is %d", level)
+	}
+}

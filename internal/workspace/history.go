@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"math"
 	"path/filepath"
@@ -15,6 +16,7 @@ import (
 	"github.com/bdl-studio/studio/internal/runs"
 	"github.com/bdl-studio/studio/internal/studies"
 	"github.com/bdl-studio/studio/models/compare"
+	"github.com/bdl-studio/studio/models/engine"
 	"github.com/bdl-studio/studio/models/refusal"
 	"github.com/bdl-studio/studio/models/view"
 )
@@ -129,17 +131,14 @@ func (f Filter) picks(e Entry, words []string) bool {
 		!slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
 }
 
-// List returns the entries that the filter picks. It leaves out the stored example.
+// List returns the entries that the filter picks.
 func (h *History) List(filter Filter) ([]Entry, error) {
 	if err := filter.check(); err != nil {
 		return nil, err
 	}
-	names, err := folders(h.runs.dir)
+	names, err := runs.Listed(h.runs.dir)
 	entries, words := []Entry{}, strings.Fields(strings.ToLower(filter.Search))
 	for _, name := range names {
-		if name == ExampleName {
-			continue
-		}
 		entry := readEntry(filepath.Join(h.runs.dir, name))
 		if entry.Status.Live() && entry.Hinge == "" {
 			entry.Hinge = h.runs.hingeOf(name)
@@ -160,6 +159,18 @@ func (h *History) List(filter Filter) ([]Entry, error) {
 		return cmp.Or(orders[key](a, b), newestFirst)
 	})
 	return entries, err
+}
+
+// Graphs yields the model of each run that can be read.
+func (h *History) Graphs() iter.Seq[engine.Graph] {
+	return func(yield func(engine.Graph) bool) {
+		names, _ := runs.Listed(h.runs.dir)
+		for _, name := range names {
+			if graph, err := runs.ReadGraph(filepath.Join(h.runs.dir, name)); err == nil && !yield(graph) {
+				return
+			}
+		}
+	}
 }
 
 // hingeOf returns the type of hinge of a run that is being trained here, and so has no result yet.

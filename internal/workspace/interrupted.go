@@ -11,7 +11,7 @@ import (
 // when their program ended.
 func Interrupted(dir string) (names []string) {
 	dir = filepath.Join(dir, "runs")
-	all, _ := folders(dir) // what cannot be read cannot be resumed, and the list of runs says why
+	all, _ := runs.Listed(dir) // what cannot be read cannot be resumed, and the list of runs says why
 	for _, name := range all {
 		var interrupted bool
 		if path := filepath.Join(dir, name); studies.Is(path) {
@@ -19,7 +19,7 @@ func Interrupted(dir string) (names []string) {
 			interrupted = err == nil && summary.Interrupted()
 		} else {
 			summary, err := runs.Summarize(path)
-			interrupted = err == nil && summary.Interrupted() && name != ExampleName
+			interrupted = err == nil && summary.Interrupted()
 		}
 		if interrupted {
 			names = append(names, name)

@@ -2,12 +2,10 @@ package workspace
 
 import (
 	"context"
-	"crypto/rand"
 	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/bdl-studio/studio/models/engine"
@@ -33,7 +31,7 @@ type Models struct{ db *sql.DB }
 
 // Create stores a new model. If its title is taken, it gets a number.
 func (m *Models) Create(ctx context.Context, graph engine.Graph) (Model, error) {
-	model := Model{ID: "m-" + strings.ToLower(rand.Text()[:10]), Revision: 1, Graph: graph}
+	model := Model{ID: newID("m"), Revision: 1, Graph: graph}
 	err := transact(ctx, m.db, func(tx *sql.Tx) error {
 		for n := 2; ; n++ {
 			var taken bool
@@ -90,29 +88,12 @@ func (m *Models) Get(ctx context.Context, id string) (Model, error) {
 
 // List returns every model, the last saved first.
 func (m *Models) List(ctx context.Context) ([]ModelEntry, error) {
-	rows, err := m.db.QueryContext(ctx, `SELECT id, title, updated FROM models ORDER BY updated DESC, rowid DESC`)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var entries []ModelEntry
-	for rows.Next() {
-		var entry ModelEntry
-		var updated int64
-		if err := rows.Scan(&entry.ID, &entry.Title, &updated); err != nil {
-			return nil, err
-		}
-		entry.Updated = time.UnixMilli(updated)
-		entries = append(entries, entry)
-	}
-	return entries, rows.Err()
+	return queryAll(ctx, m.db, func(e *ModelEntry) []any {
+		return []any{&e.ID, &e.Title, scanned[int64](func(at int64) error { e.Updated = time.UnixMilli(at); return nil })}
+	}, `SELECT id, title, updated FROM models ORDER BY updated DESC, rowid DESC`)
 }
 
 // Delete removes a model. Its runs stay: each holds its own copy of the graph.
 func (m *Models) Delete(ctx context.Context, id string) error {
-	err := m.db.QueryRowContext(ctx, `DELETE FROM models WHERE id = ? RETURNING id`, id).Scan(&id)
-	if errors.Is(err, sql.ErrNoRows) {
-		return notFound("model", id)
-	}
-	return err
+	return deleteRow(ctx, m.db, "models", "model", id)
 }

@@ -3,6 +3,7 @@ package workspace
 import (
 	"context"
 
+	"github.com/bdl-studio/studio/internal/notebook/script"
 	"github.com/bdl-studio/studio/internal/runs"
 	"github.com/bdl-studio/studio/internal/studies"
 	"github.com/bdl-studio/studio/models/compare"
@@ -16,6 +17,8 @@ type notebookHost struct {
 }
 
 func (h notebookHost) CacheDir() string { return h.cache }
+
+func (h notebookHost) Turn() script.Turn { return h.space.Runs.Seat.Turn() }
 
 func (h notebookHost) DataNames() (names []string) {
 	for _, card := range h.space.Data.Choices() {

@@ -46,29 +46,6 @@ func (r *NotebookRevision) fields() []any {
 	return []any{&r.Revision, &r.Saved, &r.Title, &r.Cells, &r.landmark, &r.size}
 }
 
-// querier is the database or a transaction.
-type querier interface {
-	QueryContext(context.Context, string, ...any) (*sql.Rows, error)
-	QueryRowContext(context.Context, string, ...any) *sql.Row
-}
-
-func queryAll[T any](ctx context.Context, db querier, fields func(*T) []any, query string, args ...any) ([]T, error) {
-	rows, err := db.QueryContext(ctx, query, args...)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	all := []T{}
-	for rows.Next() {
-		var one T
-		if err := rows.Scan(fields(&one)...); err != nil {
-			return nil, err
-		}
-		all = append(all, one)
-	}
-	return all, rows.Err()
-}
-
 // revisionContent is the stored form of a revision. The document carries the version of the format.
 type revisionContent struct {
 	Document  notebook.Document `json:"document"`

@@ -2,12 +2,10 @@ package workspace
 
 import (
 	"context"
-	"crypto/rand"
 	"database/sql"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 	"unicode/utf8"
@@ -105,7 +103,7 @@ func (ns *Notebooks) CopyLesson(ctx context.Context, lesson, language string, or
 }
 
 func (ns *Notebooks) insert(ctx context.Context, tx *sql.Tx, document notebook.Document, lesson, language string) (Notebook, error) {
-	created := Notebook{ID: "n-" + strings.ToLower(rand.Text()[:10]), Lesson: lesson, Language: language, Document: document}
+	created := Notebook{ID: newID("n"), Lesson: lesson, Language: language, Document: document}
 	if _, err := tx.ExecContext(ctx, `INSERT INTO notebooks VALUES (?, ?, ?)`, created.ID, lesson, language); err != nil {
 		return created, err
 	}
@@ -215,10 +213,7 @@ func (ns *Notebooks) Delete(ctx context.Context, id string) error {
 	ns.mu.Lock()
 	defer ns.mu.Unlock()
 	err := transact(ctx, ns.db, func(tx *sql.Tx) error {
-		err := tx.QueryRowContext(ctx, `DELETE FROM notebooks WHERE id = ? RETURNING id`, id).Scan(new(string))
-		if errors.Is(err, sql.ErrNoRows) {
-			return notFound("notebook", id)
-		}
+		err := deleteRow(ctx, tx, "notebooks", "notebook", id)
 		if err == nil {
 			_, err = tx.ExecContext(ctx, `DELETE FROM notebook_revisions WHERE notebook = ?`, id)
 		}

@@ -2,10 +2,8 @@ package workspace
 
 import (
 	"context"
-	"crypto/rand"
 	"database/sql"
 	"encoding/json"
-	"errors"
 	"strings"
 
 	"github.com/bdl-studio/studio/models/engine"
@@ -46,37 +44,18 @@ func (p *Palette) Save(ctx context.Context, node engine.Node) (saved SavedBlock,
 	}
 	err = p.db.QueryRowContext(ctx, `INSERT INTO palette (id, title, revision, format, block) VALUES (?, ?, 1, ?, ?)
 		ON CONFLICT (title) DO UPDATE SET revision = revision + 1, format = excluded.format, block = excluded.block RETURNING id, revision`,
-		"b-"+strings.ToLower(rand.Text()[:10]), saved.Title, saved.Format, string(text)).Scan(&saved.ID, &saved.Revision)
+		newID("b"), saved.Title, saved.Format, string(text)).Scan(&saved.ID, &saved.Revision)
 	return saved, err
 }
 
 // List returns the blocks in the order of their titles.
 func (p *Palette) List(ctx context.Context) ([]SavedBlock, error) {
-	rows, err := p.db.QueryContext(ctx, `SELECT id, title, revision, format, block FROM palette ORDER BY title`)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	blocks := []SavedBlock{}
-	for rows.Next() {
-		var saved SavedBlock
-		var text []byte
-		if err := rows.Scan(&saved.ID, &saved.Title, &saved.Revision, &saved.Format, &text); err != nil {
-			return nil, err
-		}
-		if err := json.Unmarshal(text, &saved.Block); err != nil {
-			return nil, err
-		}
-		blocks = append(blocks, saved)
-	}
-	return blocks, rows.Err()
+	return queryAll(ctx, p.db, func(b *SavedBlock) []any {
+		return []any{&b.ID, &b.Title, &b.Revision, &b.Format, scanned[string](func(text string) error { return json.Unmarshal([]byte(text), &b.Block) })}
+	}, `SELECT id, title, revision, format, block FROM palette ORDER BY title`)
 }
 
 // Delete removes a block, or returns an error that wraps ErrNotFound.
 func (p *Palette) Delete(ctx context.Context, id string) error {
-	err := p.db.QueryRowContext(ctx, `DELETE FROM palette WHERE id = ? RETURNING id`, id).Scan(&id)
-	if errors.Is(err, sql.ErrNoRows) {
-		return notFound("block", id)
-	}
-	return err
+	return deleteRow(ctx, p.db, "palette", "block", id)
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/bdl-studio/studio/internal/runs"
 	"github.com/bdl-studio/studio/internal/studies"
+	"github.com/bdl-studio/studio/models/engine"
 	"github.com/bdl-studio/studio/models/refusal"
 )
 
@@ -66,6 +67,19 @@ func (rs *Runs) Start(spec runs.Spec, prepare func(*Run)) (*Run, error) {
 		return nil, errors.Join(err, os.RemoveAll(dir))
 	}
 	return run, nil
+}
+
+// Build returns a model as Start would train it, but with no run. Close it when done.
+func (rs *Runs) Build(spec runs.Spec) (*engine.Trainer, error) {
+	trainer, err := engine.New(spec.Plan, spec.Split, engine.Options{Seed: spec.Seed, Threads: rs.Threads})
+	if err != nil {
+		return nil, err
+	}
+	if err := rs.Seat.Admit(trainer); err != nil {
+		trainer.Close()
+		return nil, err
+	}
+	return trainer, nil
 }
 
 // Acquire returns a run, which stays in memory until it is released.
@@ -179,7 +193,7 @@ func (rs *Runs) trim() {
 		if run.users > 0 || run.training() {
 			continue
 		}
-		if idle++; idle > maxIdle {
+		if idle++; idle > maxIdle || idle > 1 && rs.Frugal {
 			run.Close()
 			rs.open = slices.Delete(rs.open, at, at+1)
 		}

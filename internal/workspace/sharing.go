@@ -23,6 +23,8 @@ type Share struct {
 	Threads int
 	// Runs, if not 0, is the most runs that may be live at once, and then one study may.
 	Runs int
+	// Frugal keeps in memory as little as it can of what is not in use, and reads it again when asked.
+	Frugal bool
 	// Storage, if not 0, is the bytes that its folder may hold before new runs and uploads are refused.
 	Storage int64
 }

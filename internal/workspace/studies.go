@@ -132,6 +132,7 @@ func (ss *Studies) find(name string) *Study {
 
 func (ss *Studies) adopt(name string, opened *studies.Study) *Study {
 	ss.forget(name)
+	opened.Frugal = ss.Frugal
 	study := &Study{Study: opened, Name: name, owner: ss, gone: make(chan struct{})}
 	ss.open = append(ss.open, study)
 	return study

@@ -4,7 +4,6 @@ package workspace
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -20,7 +19,7 @@ import (
 var ErrNotFound = datasets.ErrNotFound
 
 func notFound(kind, name string) error {
-	return errors.Join(refusal.New("", fmt.Sprintf("there is no %s %q", kind, name), "pick one from the list of "+kind+"s"), ErrNotFound)
+	return datasets.NotFound(fmt.Sprintf("there is no %s %q", kind, name), "pick one from the list of "+kind+"s")
 }
 
 // Workspace is an open workspace.
@@ -59,20 +58,6 @@ func (w *Workspace) Close() error {
 	w.Studies.close()
 	w.Runs.close()
 	return w.Models.db.Close()
-}
-
-// folders names the folders in a folder, which need not exist. Hidden ones are work under way.
-func folders(parent string) (names []string, err error) {
-	entries, err := os.ReadDir(parent)
-	if errors.Is(err, os.ErrNotExist) {
-		return nil, nil
-	}
-	for _, entry := range entries {
-		if entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
-			names = append(names, entry.Name())
-		}
-	}
-	return names, err
 }
 
 // folderIn accepts only the name of a real folder directly under the parent.

@@ -40,6 +40,8 @@ type Model struct {
 type Study struct {
 	Design Design
 	Split  *eval.Split
+	// Frugal, set before any other use, lets trained models leave memory if the store can reopen them.
+	Frugal bool
 
 	tuning *eval.Split
 	store  Store
@@ -47,7 +49,7 @@ type Study struct {
 
 	mu      sync.Mutex
 	trials  map[string]Trial
-	firsts  map[string]*engine.Trainer // each arm's first seed, for the views of models
+	firsts  map[string]*first // by arm
 	changed chan struct{}
 }
 
@@ -58,7 +60,7 @@ func Restore(design Design, split *eval.Split, store Store, trials []Trial) (*St
 	}
 	s := &Study{
 		Design: design, Split: split, tuning: split.ForTuning(design.Seeds[0]), store: store, plans: map[string]*engine.Plan{},
-		trials: map[string]Trial{}, firsts: map[string]*engine.Trainer{}, changed: make(chan struct{}),
+		trials: map[string]Trial{}, firsts: map[string]*first{}, changed: make(chan struct{}),
 	}
 	for _, arm := range design.Arms {
 		plan, err := check(arm.Graph)
@@ -281,24 +283,6 @@ func (s *Study) build(t Trial, threads int) (Model, error) {
 			return model, err
 		}
 	}
-	s.change(func() { s.firsts[t.Arm] = model.Trainer })
+	s.change(func() { s.firsts[t.Arm] = s.newFirst(model.Trainer) })
 	return model, nil
-}
-
-// first returns the model of an arm's first seed, or nil if it has none yet.
-func (s *Study) first(arm string) (*engine.Trainer, error) {
-	s.mu.Lock()
-	trainer, trial := s.firsts[arm], s.trials[Trial{Arm: arm, Number: 1}.Name()]
-	s.mu.Unlock()
-	if trainer != nil || s.store == nil || trial.Status == Training || len(trial.History) == 0 {
-		return trainer, nil
-	}
-	trainer, err := s.store.Reopen(arm)
-	if err != nil {
-		return nil, err
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.firsts[arm] = trainer
-	return trainer, nil
 }

@@ -128,20 +128,13 @@ func (c scene) noted(format string, args ...any) view.Heading {
 	return view.Heading{Title: c.heading.Title, Note: fmt.Sprintf(format, args...)}
 }
 
-// eachFirst calls use with a view of each arm's first seed, where there is one.
+// eachFirst calls use with a view of each arm's first seed, where there is one. It must not change them.
 func (c scene) eachFirst(name string, query view.Query, use func(Arm, view.View)) error {
 	for _, arm := range c.Arms {
-		trainer, err := c.study.first(arm.Key)
-		if err != nil {
+		if v, err := c.study.firstView(arm.Key, name, query); err != nil && !errors.Is(err, engine.ErrNotStarted) {
 			return err
-		}
-		if trainer == nil || !hasView(trainer.Plan, name) {
-			continue
-		}
-		if v, err := trainer.View(name, query); err == nil {
+		} else if err == nil && v != nil {
 			use(arm, v)
-		} else if !errors.Is(err, engine.ErrNotStarted) {
-			return err
 		}
 	}
 	return nil

@@ -180,6 +180,7 @@ export type ClassroomHandout = {
   id: string;
   title: string;
   version: number;
+  data?: Record<string, TimeTime>;
 };
 
 export type ClassroomSettings = {
@@ -1109,6 +1110,9 @@ export type Tell = {
   data?: string;
   seed: number;
   line?: number;
+};
+
+export type TimeTime = {
 };
 
 export type Tokenised = {

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
@@ -20,6 +21,9 @@ const (
 	maxOutputBytes = 4 << 20
 	maxMessage     = 2000
 )
+
+// A cell looks at the clock after this many steps, and yields this often.
+const stepsAtOnce, yieldEvery = 1000, 50 * time.Millisecond
 
 // execution is one run of one cell, in the child process.
 type execution struct {
@@ -39,6 +43,14 @@ const executionKey = "execution"
 func newExecution(id int, send func(report)) *execution {
 	e := &execution{thread: &starlark.Thread{Name: strconv.Itoa(id)}, send: send, answers: make(chan order, 1), cancelled: make(chan struct{})}
 	e.thread.SetLocal(executionKey, e)
+	due := time.Now().Add(yieldEvery)
+	e.thread.SetMaxExecutionSteps(stepsAtOnce)
+	e.thread.OnMaxSteps = func(thread *starlark.Thread) {
+		if thread.SetMaxExecutionSteps(thread.Steps + stepsAtOnce); time.Now().After(due) {
+			_, _ = e.ask(Request{Verb: Yield}) // it fails only if the thread is cancelled
+			due = time.Now().Add(yieldEvery)
+		}
+	}
 	e.cancel = sync.OnceFunc(func() {
 		e.thread.Cancel("stopped")
 		close(e.cancelled)

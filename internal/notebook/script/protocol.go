@@ -59,6 +59,7 @@ const (
 	Train                    // Model, Data, Seed
 	Compare                  // those, and Against, Seeds, Budget and Baselines
 	ReadView                 // View
+	Yield                    // nothing: the cell is still computing, and can be made to wait
 )
 
 // Trains reports whether the verb may take long. That time does not count against the cell.

@@ -17,6 +17,8 @@ const (
 	maxTrainings = 200 // that one cell asks for
 	// A cell that is cancelled has this long to end before its process is killed.
 	grace = 500 * time.Millisecond
+	// A cell computes for this long before it must queue, so that sliders never wait for training.
+	unqueued = 500 * time.Millisecond
 )
 
 var (
@@ -59,12 +61,20 @@ func (v *Values) Release() {
 	}
 }
 
+// Turn is a cell's place in a queue for processors.
+type Turn interface {
+	// Keep returns when the cell may go on computing, or ctx has ended.
+	Keep(ctx context.Context) error
+	End()
+}
+
 // Job is a cell to run.
 type Job struct {
 	Source  string
 	Defines []string
 	Inputs  map[string]*Values // by the name to take from each
 	Limit   time.Duration      // of its own time
+	Turn    Turn               // may be nil; waiting for it is not the cell's time
 	// Serve answers the cell's requests. An error ends the cell.
 	Serve func(context.Context, Request) (Reply, error)
 }
@@ -82,6 +92,8 @@ type Result struct {
 func (w *Worker) Run(ctx context.Context, job Job) (result Result, err error) {
 	w.turn <- struct{}{}
 	defer func() { <-w.turn }()
+	endTurn := func() {}
+	defer func() { endTurn() }()
 	p, id, err := w.begin()
 	if err != nil {
 		return result, err
@@ -108,13 +120,18 @@ func (w *Worker) Run(ctx context.Context, job Job) (result Result, err error) {
 			return finish(result, got, &Values{ID: id, Shapes: got.Shapes, process: p})
 		}
 		var reply Reply
-		if !got.Request.Verb.Trains() {
+		if got.Request.Verb == Yield {
+			if job.Turn != nil && result.Took > unqueued {
+				endTurn, err = job.Turn.End, job.Turn.Keep(ctx)
+			}
+		} else if !got.Request.Verb.Trains() {
 			began = time.Now()
 			reply, err = job.Serve(ctx, *got.Request)
 			result.Took += time.Since(began)
 		} else if trainings++; trainings > maxTrainings {
 			err = fmt.Errorf("a cell may train %d times at most; use studio sweep for more", maxTrainings)
 		} else {
+			endTurn()
 			<-w.turn
 			reply, err = job.Serve(ctx, *got.Request)
 			w.turn <- struct{}{}
