@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"context"
 	"net/http"
 	"os"
@@ -49,6 +50,15 @@ func TestNamesAndCellsAreTakenAsTheyAre(t *testing.T) {
 		{"export graph graph --item b001 --top 3", 0, says("id,title,community"), nil},
 		{"story graph --split none", 2, nil, says("its own data and settings")},
 	})
+}
+
+func TestEmptyCellsKeepColumnsAligned(t *testing.T) {
+	var out strings.Builder
+	c := &console{out: bufio.NewWriter(&out)}
+	c.printTable("", [][]string{{"A", "NOTE"}, {"long", ""}, {"b", "x"}})
+	if c.out.Flush(); out.String() != "A     NOTE\nlong\nb     x\n" {
+		t.Errorf("the table is\n%s", out.String())
+	}
 }
 
 func TestRefusalsSayWhyAndLeaveNoFolder(t *testing.T) {

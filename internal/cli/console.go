@@ -45,15 +45,18 @@ func (c *console) sayAll(notes []string) {
 
 // printTable writes rows in aligned columns.
 func (c *console) printTable(indent string, rows [][]string) {
-	table := tabwriter.NewWriter(c.out, 0, 0, 2, ' ', 0)
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
-		cells := make([]string, len(row))
-		for i, cell := range row {
-			cells[i] = printable(cell)
+		for _, cell := range row {
+			fmt.Fprint(table, printable(cell), "\t")
 		}
-		fmt.Fprintln(table, indent+strings.TrimRight(strings.Join(cells, "\t"), "\t"))
+		fmt.Fprintln(table)
 	}
 	table.Flush()
+	for line := range strings.Lines(text.String()) {
+		c.print("%s%s", indent, strings.TrimRight(line, " \n"))
+	}
 }
 
 // printable keeps a file's control characters from the terminal.

@@ -65,7 +65,7 @@ func printSummary(c *console, trainer *engine.Trainer, r report) {
 	facts := [][]string{
 		{"Model", titled(plan.Graph.Name, plan.Graph.Title)},
 		{"Epochs", epochs},
-		{r.Objective.Kind.Label(), formatObjective(r.Objective.Value) + " nats"},
+		{r.Objective.Kind.Label(), formatObjective(r.Objective.Value)},
 	}
 	if r.Hinge != nil {
 		facts = append(facts, []string{"Hinge", fmt.Sprintf("%s, σ² = %.3g", titled(strings.ToUpper(r.Hinge.Type), hingeMeanings[r.Hinge.Type]), r.Hinge.Variance)})

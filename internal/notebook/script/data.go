@@ -26,7 +26,7 @@ func dataEntries() []entry {
 		{"Data.sizes", "A dict of the numbers of `users`, `items`, `ratings` and `words`.", func(d *dataSet) map[string]int { return d.about.Sizes }},
 		{"Data.notes", "Sentences that say what was read, dropped and assumed.", func(d *dataSet) []string { return d.about.Notes }},
 		{"Data.parts", "The names of its tables.", (*dataSet).words},
-		{"Data.table(part)", "A table such as `items`, `users`, `ratings`, `content` or `links`. Simulated data also has `truth`.",
+		{"Data.table(part)", "A table such as `items`, `users`, `ratings`, `content` or `links`. Simulated data also has `truth`. Tables of examples, series, events and transitions are not offered.",
 			func(e *execution, d *dataSet, part string) (*table, error) {
 				return askTable(e, Request{Verb: ReadData, Data: d.source, Part: part})
 			}},
