@@ -73,6 +73,15 @@ func TestPlantedCommunitiesAreRecoveredUnderEveryHinge(t *testing.T) {
 	}
 }
 
+// The net has read the links, so LV falls from any start, and a higher one would not help.
+func TestAHingeThatFellToNothingIsToldToStayFixed(t *testing.T) {
+	_, result := trained(t, preset(t, "gcn-sbm", "hinge.kind=lv", "task.factors=16", "perception.hidden=16"))
+	at := slices.IndexFunc(result.Failures, func(f block.Failure) bool { return f.Name == "collapsed-hinge" })
+	if at < 0 || !strings.Contains(result.Failures[at].Advice, "Hold σ² fixed") {
+		t.Errorf("the run named %+v", result.Failures)
+	}
+}
+
 func TestOddLinksAreReportedAndPairsKeepTheirRows(t *testing.T) {
 	trainer := plantedGraph(t, "gcn-sbm", "task.communities=3", "perception.hidden=16")
 	for _, want := range []string{"1 self-link", `"nobody"`, `no link for 1 item ("alone")`} {

@@ -153,6 +153,26 @@ func TestHeldOutRowsOfATableReachNoBlock(t *testing.T) {
 	}
 }
 
+func TestARandomSplitPutsEachRowOfATableInOnePart(t *testing.T) {
+	row := 0
+	trainer, err := tableTrainer(t, []data.File{plantedTable(data.Table, 100, func(_, _ float64) any { row++; return row })})
+	must(t, err)
+	s := trainer.Split
+	targets := slices.Concat(s.Train.Table.Target.Values, s.Withheld.ValidationRows.Target.Values, s.Withheld.TestRows.Target.Values)
+	if slices.Sort(targets); len(targets) != 100 || len(slices.Compact(targets)) != 100 || s.Train.Table.Inputs.Rows != 70 {
+		t.Errorf("the parts have %d rows, %d of them for training", len(targets), s.Train.Table.Inputs.Rows)
+	}
+}
+
+func TestACodeThatRebuildsItsContentIsWiderThanThePrediction(t *testing.T) {
+	for settings, want := range map[string]int{"perception.type=mlp": 1, "perception.type=vae": 16, "perception.type=vae task.dimensions=0": 1} {
+		trainer, _ := trainOnTable(t, line, append(strings.Fields(settings), "training.epochs=1")...)
+		if got := len(netView[*view.Matrix](t, trainer, "hinge-mean").Columns); got != want {
+			t.Errorf("%s: the hinge has %d dimensions, want %d", settings, got, want)
+		}
+	}
+}
+
 func TestTargetsThatCannotBeLearnedAreRefused(t *testing.T) {
 	for want, settings := range map[string][]string{
 		"task.type=classification":      {"data.target=colour"},

@@ -90,6 +90,7 @@ func Check(g Graph, blocks Registry) (*Plan, Problems) {
 	c.checkBatches()
 	c.checkRoles()
 	if c.problems == nil {
+		c.widenForRebuilders(g)
 		c.checkWidths(order)
 	}
 	if c.problems != nil {

@@ -24,7 +24,7 @@ func (h *hinge) Failures(p block.Params) []block.Failure {
 	f := block.Failure{Name: "collapsed-hinge", Title: "Collapsed hinge",
 		Evidence: fmt.Sprintf("LV ended at σ² = %.2g, against %.2g between rows, so it acts as ZV and the task can move no row.", h.Variance(), between),
 		Advice:   "It started too low to recover. Start it higher.", Fix: []block.Change{p.Change("variance", usualVariance)}}
-	if p.Float("variance") > usualVariance/10 {
+	if p.Float("variance") >= collapsedShare*between {
 		f.Advice, f.Fix = "If the content explains the rows, that is right. Hold σ² fixed to find out.", []block.Change{p.Change("kind", fixed)}
 	}
 	return []block.Failure{f}

@@ -33,12 +33,7 @@ func (f *frameVAE) startPrincipal(count int) {
 	basis, scores := tensor.New(some.Cols, width), tensor.New(some.Rows, width)
 	learn.LeadingDirections(f.tape.Pool, basis, tensor.New(some.Cols, width), &some, f.key.For("directions"))
 	f.tape.Pool.MulSparse(scores, &some, basis)
-	centre, covariance := make([]float32, width), tensor.New(width, width)
-	tensor.AddColumnSums(centre, scores)
-	tensor.Scale(centre, 1/float32(some.Rows))
-	for row := range some.Rows {
-		tensor.Add(scores.Row(row), -1, centre)
-	}
+	mean, covariance := centre(scores), tensor.New(width, width)
 	f.tape.Pool.Mul(covariance, scores, scores, tensor.TransposeA)
 	var eigen mat.EigenSym
 	if !eigen.Factorize(covariance.Symmetric(), true) {
@@ -72,7 +67,7 @@ func (f *frameVAE) startPrincipal(count int) {
 		for i := range weights {
 			weights[i] = float32(direction.AtVec(i) / sd)
 		}
-		f.carry(k, basis, weights, -tensor.Dot(centre, weights))
+		f.carry(k, basis, weights, -tensor.Dot(mean, weights))
 	}
 }
 

@@ -144,12 +144,11 @@ func (g *generative) latentMap(at []float32) *view.Latent {
 	rows := tensor.Spaced(g.own.Rows, mappedRows)
 	x := g.own.Select(rows)
 	codes := g.codesOf(&x)
-	centre, axes := principalPlane(codes)
+	mean, axes := centre(codes), principalPlane(codes)
 	v := &view.Latent{XLabel: "first direction", YLabel: "second direction",
 		Heading: view.Heading{Title: latentView.Title, Note: "Training rows, on the plane where their codes differ most. Any place on it can be decoded."}}
 	var xs, ys []float32
 	for i, row := range rows {
-		tensor.Add(codes.Row(i), -1, centre)
 		xs, ys = append(xs, tensor.Dot(codes.Row(i), axes.Row(0))), append(ys, tensor.Dot(codes.Row(i), axes.Row(1)))
 		p := view.LatentPoint{Point: view.Point{Entity: view.Entity{ID: g.plate.IDs[row], Title: g.plate.Title(int(row))}, X: xs[i], Y: ys[i]}}
 		if g.labels.Of != nil && g.labels.Of[row] >= 0 {
@@ -159,9 +158,9 @@ func (g *generative) latentMap(at []float32) *view.Latent {
 	}
 	decoded := func(places ...[2]float32) view.Images {
 		return *g.images(view.Heading{}, func() []view.ImageGroup {
-			z := tensor.New(len(places), len(centre))
+			z := tensor.New(len(places), len(mean))
 			for i, place := range places {
-				tensor.AddScaled(z.Row(i), centre, place[0], axes.Row(0))
+				tensor.AddScaled(z.Row(i), mean, place[0], axes.Row(0))
 				tensor.Add(z.Row(i), place[1], axes.Row(1))
 			}
 			return []view.ImageGroup{{Values: g.decode(z).Data}}
@@ -181,16 +180,14 @@ func (g *generative) latentMap(at []float32) *view.Latent {
 	return v
 }
 
-// principalPlane returns the mean of the rows and their two leading directions, each
+// principalPlane returns the rows' two leading directions, each
 // turned so that it seldom flips between epochs. One that does not exist is zeros.
-func principalPlane(m tensor.Matrix) (centre []float32, axes tensor.Matrix) {
-	centre, axes = make([]float32, m.Cols), tensor.New(2, m.Cols)
-	tensor.AddColumnSums(centre, m)
-	tensor.Scale(centre, 1/float32(m.Rows))
+func principalPlane(m tensor.Matrix) tensor.Matrix {
+	axes := tensor.New(2, m.Cols)
 	var components stat.PC
 	var vectors mat.Dense
 	if m.Rows < 2 || !components.PrincipalComponents(m.Dense(), nil) {
-		return centre, axes
+		return axes
 	}
 	components.VectorsTo(&vectors)
 	for k := range min(2, vectors.RawMatrix().Cols) {
@@ -199,7 +196,7 @@ func principalPlane(m tensor.Matrix) (centre []float32, axes tensor.Matrix) {
 			axes.Row(k)[i] = float32(sign * vectors.At(i, k))
 		}
 	}
-	return centre, axes
+	return axes
 }
 
 // newAutoencoder builds an encoder, offers its code, and returns a decoder for it.

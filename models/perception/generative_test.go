@@ -101,6 +101,22 @@ func TestTheBoundTightensWithItsDraws(t *testing.T) {
 	}
 }
 
+// The importance weights share no code with the VAE's terms. At the start q is narrow, so the
+// KL is large and further draws gain much.
+func TestTheTermsAreTheBoundOfTheirDraws(t *testing.T) {
+	for spec, draws := range map[*block.Spec]int{VAE: 1, IWAE: 5} {
+		built, _, err := buildAlone(t, spec, stripes(), 0, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		built.Start()
+		v, terms := built.(*variational), built.Terms(true)
+		if got, want := floats.Sum(terms[:len(terms)-1])/float64(v.own.Rows), stat.Mean(v.bound(v.own, draws), nil); math.Abs(got-want) > 0.4 {
+			t.Errorf("%s: the terms give %g for a row, and %d draws %g", spec.Name, got, draws, want)
+		}
+	}
+}
+
 func TestFiniteLayerPrecisionFitsTheActivations(t *testing.T) {
 	settings := block.Params{"hidden": []int{8}, "dimensions": 1, "noise": 0.0, "precision": 30.0, layerPrecisionParam: 30.0, "decay": 1.0}
 	g := trainOnStripes(t, PSDAE, settings).(*generative)

@@ -74,6 +74,7 @@ type mixture struct {
 	// that a round aims for, and the tasks' pull before and at that aim.
 	tokens, aim, pull, aimPull tensor.Matrix
 	scratch                    []tensor.Matrix // by worker
+	ratios                     tensor.Matrix   // a row for each worker
 }
 
 func buildMixture(s *block.Setup) (block.Block, error) {
@@ -84,7 +85,7 @@ func buildMixture(s *block.Setup) (block.Block, error) {
 	x := &content.Values
 	m := &mixture{pool: s.Pool, key: s.Key, params: s.Params, rows: s.Rows, content: content, byWord: x.Transpose(), topics: tensor.New(x.Cols, s.Width),
 		rowSmoothing: float32(s.Params.Float("row-smoothing")), wordSmoothing: float32(s.Params.Float("word-smoothing"))}
-	m.code = block.Code{Message: block.Moments, Encode: m.encode}
+	m.code, m.ratios = block.Code{Message: block.Moments, Encode: m.encode}, tensor.New(s.Pool.Threads(), max(x.Rows, x.Cols))
 	for _, byRow := range []*tensor.Matrix{&m.code.Mean, &m.tokens, &m.aim, &m.pull, &m.aimPull} {
 		*byRow = tensor.New(x.Rows, s.Width)
 	}
@@ -110,32 +111,24 @@ func (m *mixture) Start() {
 	m.normaliseTopics()
 	tensor.Fill(theta.Data, 1/float32(theta.Cols))
 	for range m.params.Int("fitting") {
-		m.pool.For(x.Rows, mixtureGrain, func(lo, hi, _ int) {
+		m.pool.For(x.Rows, mixtureGrain, func(lo, hi, worker int) {
 			for row := lo; row < hi; row++ {
-				m.fitRow(theta.Row(row), m.tokens.Row(row), x, row)
+				m.fitRow(theta.Row(row), m.tokens.Row(row), x, row, worker)
 			}
 		})
 		m.fitTopics()
 	}
 }
 
-// expectTokens is the E step for one row of counts, which is a text or a word.
-// It shares each count among the topics in proportion to θ∘β, and adds the
-// smoothing. Own is the row's θ or β, and others holds the other for each column.
-func expectTokens(tokens, own []float32, others tensor.Matrix, counts *tensor.Sparse, row int, smoothing float32) {
-	clear(tokens)
-	cols, values := counts.Row(row)
-	for i, col := range cols {
-		other := others.Row(int(col))
-		tensor.Add(tokens, values[i]/tensor.Dot(own, other), other)
-	}
-	tensor.Mul(tokens, tokens, own)
+// expectTokens adds the smoothing to topic.Expect.
+func (m *mixture) expectTokens(tokens, own []float32, others tensor.Matrix, counts *tensor.Sparse, row, worker int, smoothing float32) {
+	topic.Expect(tokens, own, others, counts, row, m.ratios.Row(worker))
 	tensor.Affine(tokens, tokens, 1, smoothing)
 }
 
 // fitRow is a round of EM for one row's proportions, on its words alone.
-func (m *mixture) fitRow(theta, tokens []float32, counts *tensor.Sparse, row int) {
-	expectTokens(tokens, theta, m.topics, counts, row, m.rowSmoothing)
+func (m *mixture) fitRow(theta, tokens []float32, counts *tensor.Sparse, row, worker int) {
+	m.expectTokens(tokens, theta, m.topics, counts, row, worker, m.rowSmoothing)
 	tensor.Affine(theta, tokens, 1/tensor.Sum(tokens), 0)
 }
 
@@ -144,7 +137,7 @@ func (m *mixture) fitTopics() {
 	m.pool.For(m.topics.Rows, mixtureGrain, func(lo, hi, worker int) {
 		tokens := m.scratch[worker].Row(0)
 		for word := lo; word < hi; word++ {
-			expectTokens(tokens, m.topics.Row(word), m.code.Mean, &m.byWord, word, m.wordSmoothing)
+			m.expectTokens(tokens, m.topics.Row(word), m.code.Mean, &m.byWord, word, worker, m.wordSmoothing)
 			copy(m.topics.Row(word), tokens)
 		}
 	})
@@ -180,10 +173,10 @@ func (m *mixture) Steps() int {
 func (m *mixture) Step(block.Clock) error {
 	theta := m.code.Mean
 	m.code.Probe(m.pull, theta)
-	m.pool.For(theta.Rows, mixtureGrain, func(lo, hi, _ int) {
+	m.pool.For(theta.Rows, mixtureGrain, func(lo, hi, worker int) {
 		for row := lo; row < hi; row++ {
 			tokens, aim, pull := m.tokens.Row(row), m.aim.Row(row), m.pull.Row(row)
-			expectTokens(tokens, theta.Row(row), m.topics, &m.content.Values, row, m.rowSmoothing)
+			m.expectTokens(tokens, theta.Row(row), m.topics, &m.content.Values, row, worker, m.rowSmoothing)
 			tensor.Affine(aim, pull, 1, -slices.Min(pull))
 			tensor.Mul(aim, aim, theta.Row(row))
 			tensor.Add(aim, 1, tokens)
@@ -264,7 +257,7 @@ func (m *mixture) encode(rows *data.NewRows) (block.Encoded, error) {
 	m.pool.For(theta.Rows, mixtureGrain, func(lo, hi, worker int) {
 		for row := lo; row < hi; row++ {
 			for range foldingRounds {
-				m.fitRow(theta.Row(row), m.scratch[worker].Row(0), &converted.Values, row)
+				m.fitRow(theta.Row(row), m.scratch[worker].Row(0), &converted.Values, row, worker)
 			}
 		}
 	})

@@ -21,6 +21,7 @@ const (
 type lexicon struct {
 	Fit
 	chances, tokens tensor.Matrix // topics × words
+	wordChances     tensor.Matrix // words × topics
 	frequencies     []float32
 	shares          []float32 // of each topic
 	relevance       float32
@@ -28,7 +29,8 @@ type lexicon struct {
 
 // lexicon also returns the query's topic.
 func (f Fit) lexicon(query view.Query) (l lexicon, focus int, err error) {
-	l = lexicon{f, transposed(f.Chances()), transposed(f.ByWord), Frequencies(&f.Words.Values), make([]float32, f.ByWord.Cols), defaultRelevance}
+	chances := f.Chances()
+	l = lexicon{f, transposed(chances), transposed(f.ByWord), chances, Frequencies(&f.Words.Values), make([]float32, f.ByWord.Cols), defaultRelevance}
 	tensor.AddColumnSums(l.shares, f.ByWord)
 	tensor.Scale(l.shares, 1/max(tensor.Sum(l.shares), 1))
 	if given := query.Relevance; given != nil {
@@ -97,15 +99,15 @@ func (f Fit) explore(query view.Query) (view.View, error) {
 
 	switch {
 	case query.Text != "":
-		e.Document = f.readNew(query.Text)
+		e.Document = f.readNew(l.wordChances, query.Text)
 	case query.Item != "":
 		row := f.Documents.Find(query.Item)
 		if row < 0 {
 			return nil, refusal.New("item", fmt.Sprintf("there is no document %q", query.Item), fmt.Sprintf("use an id from the data, such as %q", f.Documents.IDs[0]))
 		}
-		e.Document = f.readStored(row)
+		e.Document = f.readStored(l.wordChances, row)
 	case e.Focus.Documents != nil:
-		e.Document = f.readStored(f.Documents.Find(e.Focus.Documents[0].ID))
+		e.Document = f.readStored(l.wordChances, f.Documents.Find(e.Focus.Documents[0].ID))
 	}
 	return e, nil
 }

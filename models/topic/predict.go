@@ -6,6 +6,19 @@ import (
 	"github.com/bdl-studio/studio/models/view"
 )
 
+// Expect is the E step for a row of counts, which is a document or a word. It shares each count
+// among the topics in proportion to θ∘φ, and writes their sums to tokens. Own is the row's θ or φ,
+// and others has the other for each column. Ratios is scratch, at least as long as the row.
+func Expect(tokens, own []float32, others tensor.Matrix, counts *tensor.Sparse, row int, ratios []float32) {
+	columns, values := counts.Row(row)
+	ratios = ratios[:len(columns)]
+	tensor.DotRows(ratios, own, others, columns)
+	tensor.Div(ratios, values, ratios)
+	clear(tokens)
+	tensor.AddRows(tokens, others, columns, ratios)
+	tensor.Mul(tokens, tokens, own)
+}
+
 // foldingRounds is the number of rounds of EM that infer a new document.
 const foldingRounds = 50
 
@@ -16,19 +29,12 @@ func (f Fit) Fold(counts *tensor.Sparse) tensor.Matrix { return f.FoldWith(f.Cha
 // FoldWith is Fold for a caller that has the Chances already.
 func (f Fit) FoldWith(chances tensor.Matrix, counts *tensor.Sparse) tensor.Matrix {
 	tokens, weights := tensor.New(counts.Rows, len(f.Prior)), make([]float32, len(f.Prior))
-	ratios := counts.WithValues(make([]float32, counts.Len()))
+	ratios := make([]float32, counts.Cols)
 	for document := range counts.Rows {
-		words, values := counts.Row(document)
-		_, ratio := ratios.Row(document)
 		tensor.Fill(weights, 1)
 		for range foldingRounds {
-			own := tokens.Row(document)
-			tensor.DotRows(ratio, weights, chances, words)
-			tensor.Div(ratio, values, ratio)
-			clear(own)
-			tensor.AddRows(own, chances, words, ratio)
-			tensor.Mul(own, own, weights)
-			tensor.AddScaled(weights, own, 1, f.Prior)
+			Expect(tokens.Row(document), weights, chances, counts, document, ratios)
+			tensor.AddScaled(weights, tokens.Row(document), 1, f.Prior)
 		}
 	}
 	return tokens

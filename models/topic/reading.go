@@ -1,6 +1,8 @@
 package topic
 
 import (
+	"strings"
+
 	"github.com/bdl-studio/studio/models/tensor"
 	"github.com/bdl-studio/studio/models/view"
 )
@@ -20,43 +22,50 @@ func mainTopics(tokens []float32) (shares []view.TopicValue) {
 	return shares
 }
 
-func (f Fit) readNew(text string) *view.Reading {
+func (f Fit) readNew(chances tensor.Matrix, text string) *view.Reading {
 	counts := tensor.NewSparse(f.ByWord.Rows)
 	counts.Index, counts.Value = f.Words.CountWords(text)
 	counts.EndRow()
-	return f.read(text, f.Fold(&counts).Row(0), nil)
+	return f.read(chances, text, f.FoldWith(chances, &counts).Row(0), nil)
 }
 
-func (f Fit) readStored(row int) *view.Reading {
+func (f Fit) readStored(chances tensor.Matrix, row int) *view.Reading {
 	words, counts := f.Words.Values.Row(row)
 	commonest := largest(counts, restWords)
 	for i, at := range commonest {
 		commonest[i] = words[at]
 	}
-	reading := f.read(f.Documents.Text(row), f.ByDocument.Row(row), commonest)
+	reading := f.read(chances, f.Documents.Text(row), f.ByDocument.Row(row), commonest)
 	reading.Entity = f.entity(row)
 	return reading
 }
 
 // read gives each word the topic that is likeliest for it in a document with these tokens.
-func (f Fit) read(text string, tokens []float32, more []int32) *view.Reading {
+func (f Fit) read(chances tensor.Matrix, text string, tokens []float32, more []int32) *view.Reading {
 	reading := &view.Reading{Shares: mainTopics(tokens)}
-	chances, weights, shown := f.Chances(), make([]float32, len(tokens)), map[int32]bool{}
+	weights, shown := make([]float32, len(tokens)), map[int32]bool{}
 	piece := func(text string, word int32) view.Piece {
 		shown[word] = true
 		tensor.AddScaled(weights, tokens, 1, f.Prior)
 		tensor.Mul(weights, weights, chances.Row(int(word)))
 		return view.Piece{Text: text, Topic: ID(int(largest(weights, 1)[0]))}
 	}
-	for _, stretch := range f.Words.Stretches(text) {
-		if last := len(reading.Text) - 1; stretch.Word >= 0 {
-			reading.Text = append(reading.Text, piece(stretch.Text, stretch.Word))
-		} else if last >= 0 && reading.Text[last].Topic == "" {
-			reading.Text[last].Text += stretch.Text
-		} else {
-			reading.Text = append(reading.Text, view.Piece{Text: stretch.Text})
+	var between strings.Builder
+	flush := func() {
+		if between.Len() > 0 {
+			reading.Text = append(reading.Text, view.Piece{Text: between.String()})
+			between.Reset()
 		}
 	}
+	for _, stretch := range f.Words.Stretches(text) {
+		if stretch.Word < 0 {
+			between.WriteString(stretch.Text)
+			continue
+		}
+		flush()
+		reading.Text = append(reading.Text, piece(stretch.Text, stretch.Word))
+	}
+	flush()
 	for _, word := range more {
 		if !shown[word] {
 			reading.Rest = append(reading.Rest, piece(f.Words.Columns[word], word))

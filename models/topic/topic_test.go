@@ -169,3 +169,17 @@ func TestTheMapKeepsFamiliesTogetherAndCirclesApart(t *testing.T) {
 		}
 	}
 }
+
+// Each topic's tokens are its share, by (tokens + prior)·φ, of every count.
+func TestANewDocumentsTokensAreTheFixedPointOfEM(t *testing.T) {
+	f := bakery()
+	f.Prior = []float32{0.5, 3}
+	counts := sparse(5, []float32{6, 2, 0, 1})
+	tokens, chances, want := f.Fold(&counts).Row(0), f.Chances(), 0.0
+	for i, word := range counts.Index {
+		first, second := (tokens[0]+0.5)*chances.Row(int(word))[0], (tokens[1]+3)*chances.Row(int(word))[1]
+		want += float64(counts.Value[i] * first / (first + second))
+	}
+	near(t, "the first topic's tokens", float64(tokens[0]), want)
+	near(t, "all the tokens", float64(tokens[0]+tokens[1]), 9)
+}

@@ -44,7 +44,7 @@ var Spec = &block.Spec{
 		{Name: "item-variance", Label: "Prior variance of items", Default: 0.0, Min: 0, Max: 1e3,
 			Help: "The same for items that have no hinge. 0 picks 0.05 for likes and 1/K for explicit ratings."},
 		{Name: "sweeps", Label: "Sweeps an epoch", Default: 0, Min: 0, Max: 1000,
-			Help: "Predictions average every sweep after the burn-in. 0 picks 3 for explicit ratings with no hinge, whose priors move slowly, and otherwise 1."},
+			Help: "Predictions average every sweep after the burn-in. 0 picks 1 with a hinge, and otherwise 3, since the priors move slowly."},
 		{Name: "burn-in", Label: "Burn-in share", Default: 0.25, Min: 0, Max: 1,
 			Help: "The share of the epochs that predictions leave out."},
 		{Name: "samples", Label: "Kept samples", Default: 0, Min: 0, Max: 1000,
@@ -93,7 +93,7 @@ func build(s *block.Setup) (block.Block, error) {
 		}
 	}
 	if m.sweeps = s.Params.Int("sweeps"); m.sweeps == 0 {
-		if m.sweeps = 1; l.explicit && m.hinge == nil {
+		if m.sweeps = 1; m.hinge == nil {
 			m.sweeps = 3
 		}
 	}
@@ -158,6 +158,9 @@ func (m *model) Step(clock block.Clock) error {
 
 // sweep draws each variable once, given all the others.
 func (m *model) sweep(key rng.Key) {
+	if m.hinge == nil && m.users.prior.sampled {
+		rescale(m.users, m.items, key.For("scale"))
+	}
 	m.terms[1] = m.users.sweep(m.items.vectors, key.For("users"))
 	if m.hinge == nil {
 		m.terms[2] = m.items.sweep(m.users.vectors, key.For("items"))

@@ -91,15 +91,17 @@ func TestChainAgreesWithImportanceSampling(t *testing.T) {
 		"values": {values, 0, "wishart", "shared"}, "values, noise by user": {values, 0, "wishart", "user"},
 		"likes": {likes, liked, "wishart", "shared"}, "likes, fixed prior": {likes, liked, "fixed", "shared"},
 	} {
-		// The statistics are each pair's tanh(u·v) and its square, and the first user's precision.
+		// The statistics are each pair's tanh(u·v) and its square, the first user's precision, and
+		// the sizes of one u and one v.
 		explicit, r := c.precision == 0, rand.New(rand.NewPCG(1, 2))
-		var want, got [19]float64
-		add := func(sums *[19]float64, weight, precision float64, score func(user, item int) float64) {
+		var want, got [21]float64
+		add := func(sums *[21]float64, weight, precision, u, v float64, score func(user, item int) float64) {
 			for pair := range 9 {
 				s := math.Tanh(score(pair/3, pair%3))
 				sums[pair], sums[9+pair] = sums[pair]+weight*s, sums[9+pair]+weight*s*s
 			}
 			sums[18] += weight * precision / 2
+			sums[19], sums[20] = sums[19]+weight*math.Tanh(u*u), sums[20]+weight*math.Tanh(v*v)
 		}
 		total := 0.0
 		for range 300_000 {
@@ -123,14 +125,14 @@ func TestChainAgreesWithImportanceSampling(t *testing.T) {
 			}
 			if weight := math.Exp(logWeight); weight > 1e-12 {
 				total += weight
-				add(&want, weight, precisions[0], score)
+				add(&want, weight, precisions[0], u[0][0], v[0][0], score)
 			}
 		}
 		const epochs = 10_000
 		settings := block.Params{"factors": 2, "sweeps": 1, "burn-in": 1.0, "precision": c.precision, "absent": absent, "prior": c.prior, "noise": c.noise,
 			"user-variance": variance, "item-variance": variance}
 		train(t, c.ratings, epochs, settings, func(m *model) {
-			add(&got, 1.0/epochs, float64(m.likelihood.precision(0)), func(i, j int) float64 {
+			add(&got, 1.0/epochs, float64(m.likelihood.precision(0)), float64(m.users.vectors.Data[0]), float64(m.items.vectors.Data[0]), func(i, j int) float64 {
 				return float64(tensor.Dot(m.users.vectors.Row(i), m.items.vectors.Row(j)))
 			})
 		})
@@ -139,6 +141,24 @@ func TestChainAgreesWithImportanceSampling(t *testing.T) {
 				t.Errorf("%s, statistic %d: %.3f by Gibbs, %.3f by importance sampling", name, i, got[i], want[i]/total)
 			}
 		}
+	}
+}
+
+// No rating tells how a score's size is shared between u and v, so without rescale that only creeps.
+func TestTheBalanceOfUsersAndItemsMixes(t *testing.T) {
+	likes, stream := tensor.New(200, 200), rng.Seed(1).Stream()
+	for i := range likes.Data {
+		if i/200%2 == i%2 && stream.Float32() < 0.3 {
+			likes.Data[i] = 1
+		}
+	}
+	var balances []float64
+	train(t, likes, 150, block.Params{"factors": 2, "sweeps": 1}, func(m *model) {
+		u, v := m.users.vectors.Data, m.items.vectors.Data
+		balances = append(balances, math.Log(tensor.LongDot(u, u)/tensor.LongDot(v, v)))
+	})
+	if memory := stat.Correlation(balances[30:149], balances[31:], nil); memory > 0.5 {
+		t.Errorf("the balance has a correlation of %.2f with that of the sweep before", memory)
 	}
 }
 
@@ -208,7 +228,7 @@ func TestPredictionsAverageEverySweepAndSpreadOverEvenlySpacedOnes(t *testing.T)
 		kept          []int
 	}{{0.4, 3, 4, []int{6, 8, 10}}, {0.7, 50, 7, []int{8, 9, 10}}, {1, 5, 9, []int{10}}, {0, 2, 0, []int{5, 10}}} {
 		var scores, kept []float64
-		m := train(t, tensor.Matrix{Rows: 1, Cols: 2, Data: []float32{1, 0}}, 10, block.Params{"burn-in": c.burnIn, "samples": c.limit}, func(m *model) {
+		m := train(t, tensor.Matrix{Rows: 1, Cols: 2, Data: []float32{1, 0}}, 10, block.Params{"burn-in": c.burnIn, "samples": c.limit, "sweeps": 1}, func(m *model) {
 			scores = append(scores, float64(tensor.Dot(m.users.vectors.Row(0), m.items.vectors.Row(1))))
 		})
 		for _, epoch := range c.kept {

@@ -17,7 +17,7 @@ var variables = slices.Concat(
 		feedback.Users, feedback.Items,
 		{ID: "tau", Symbol: `\tau`, Name: feedback.Precision.Name, When: sampledNoise, Law: `\mathrm{Gamma}(1, 1)`, Story: "Draw the ratings' precision"},
 		{Symbol: `\kappa`, Name: "user's precision factor", In: "users", When: sampledNoise + " noise=user",
-			Law: `\mathrm{Gamma}(5, 1/5)`, Story: "Draw how steady each user is"},
+			Law: `\mathrm{Gamma}(5, 5)`, Story: "Draw how steady each user is"},
 		feedback.Precision, feedback.Absent, feedback.Likes,
 	},
 	feedback.Values(`\mathcal{N}(@users^\top @items, (@tau[[ @kappa]])^{-1})`), []block.Variable{feedback.Scores},

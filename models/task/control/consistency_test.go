@@ -4,6 +4,8 @@ import (
 	"math"
 	"testing"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"github.com/bdl-studio/studio/models/block"
 	"github.com/bdl-studio/studio/models/nn"
 	"github.com/bdl-studio/studio/models/rng"
@@ -51,5 +53,22 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 				check(p.Name, p.Value.Row(row), p.Gradient(row))
 			}
 		}
+	}
+}
+
+// With no weights, the prediction is the first code moved by the action, with the hinge's noise added.
+func TestE2CsTermIsMinusTheKLDivergence(t *testing.T) {
+	pool := tensor.NewPool(1)
+	defer pool.Close()
+	tape := nn.NewTape(pool, 2)
+	pair := func(first, second float32) *nn.Node {
+		return tape.Input(tensor.Matrix{Rows: 2, Cols: 1, Data: []float32{first, second}})
+	}
+	c := &task{joint: &block.Joint{Tape: tape, Mean: pair(1, 2), Spread: pair(0.2, 0.5), Variance: pair(0.3, 0.6)}, net: dynamics{n: 1, m: 1, gain: 0.3, bent: true}, share: 1}
+	c.addTerm("task", block.Params{"consistency": 2.0, "hidden": []int{2}}, tensor.Matrix{Rows: 1, Cols: 1, Data: []float32{1}})
+	tape.Evaluate(nn.Batch{Rows: tensor.Range(2)}, c.term)
+	want := -2 * distuv.KullbackLeibler{}.DistNormal(distuv.Normal{Mu: 1.3, Sigma: math.Sqrt(0.3)}, distuv.Normal{Mu: 2, Sigma: math.Sqrt(0.5)})
+	if got := tensor.LongSum(c.term.Value.Data); math.Abs(got-want) > 1e-3 {
+		t.Errorf("got %g, want %g", got, want)
 	}
 }

@@ -154,9 +154,7 @@ func (o ops) apply(name string, x value) value {
 // softmaxInto fills shares from logits, taking any that it lacks to be 0.
 func softmaxInto(shares, logits []float32) {
 	clear(shares[copy(shares, logits):])
-	tensor.Affine(shares, shares, 1, -slices.Max(shares))
-	tensor.Exp(shares, shares)
-	tensor.Scale(shares, 1/tensor.Sum(shares))
+	tensor.Softmax(shares)
 }
 
 // softmax gives shares of the given size, which may be one more than that of the logits.

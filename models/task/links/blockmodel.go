@@ -121,23 +121,13 @@ func (b *blockmodel) fitCommunities() {
 	tensor.Scale(curvatures.Data, -0.5)
 	b.pool.Mul(b.member, slopes, b.affinity, tensor.Accumulate)
 	b.pool.Mul(b.member, curvatures, squared(b.affinity), tensor.Accumulate)
-	b.each(func(row int) { softmax(b.member.Row(row)) })
+	b.each(func(row int) { tensor.Softmax(b.member.Row(row)) })
 	recentre(b.pool, b.hinge.Mean, b.centres, b.member)
 }
 
 func (b *blockmodel) priorLogits(out tensor.Matrix) {
 	b.pool.Mul(out, b.hinge.Mean, b.centres, tensor.TransposeB)
 	tensor.Scale(out.Data, b.sharpness)
-}
-
-// softmax works in place, and returns the logarithm of its divisor.
-func softmax(x []float32) float64 {
-	top := slices.Max(x)
-	tensor.Affine(x, x, 1, -top)
-	tensor.Exp(x, x)
-	total := tensor.Sum(x)
-	tensor.Scale(x, 1/total)
-	return float64(top) + math.Log(float64(total))
 }
 
 // settle answers the hinge. To the links' evidence it adds the Gaussian that has the
@@ -151,7 +141,7 @@ func (b *blockmodel) settle() {
 	b.pool.Mul(prior, b.hinge.Variance, squares, tensor.TransposeB)
 	tensor.AddScaled(prior.Data, logits.Data, kappa*kappa/2, prior.Data)
 	b.term = b.sum(func(row int) float64 {
-		term := -softmax(prior.Row(row))
+		term := -tensor.Softmax(prior.Row(row))
 		for g, share := range b.member.Row(row) {
 			term += float64(share) * (float64(logits.Row(row)[g]) - math.Log(float64(share)+1e-30))
 			tensor.Add(b.answer.Shift.Row(row), kappa*(share-prior.Row(row)[g]), b.centres.Row(g))

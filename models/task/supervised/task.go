@@ -22,7 +22,7 @@ var (
 		{Name: "target", Kind: block.TargetPort, Help: "What to predict for each row."},
 	}
 	dimensionsParam = block.Param{Name: "dimensions", Label: "Hinge dimensions", Default: 0, Min: 0, Max: 1024,
-		Help: "At 0, the hinge holds the prediction itself. Otherwise it has this width, and the task learns a linear map from it."}
+		Help: "At 0, the hinge holds the prediction itself. Otherwise it has this width, and the task learns a linear map from it. Unless you set it, it is 16 behind a block that rebuilds its content."}
 	readoutVariable = block.Variable{ID: "map", Symbol: "A", Name: "map to the prediction", Kind: block.Fitted, When: "!dimensions=0",
 		Story: "Learn a linear map from the hinge"}
 	terms = []block.Term{{Name: "targets", Label: "targets", Objective: block.ELBO, Estimated: true, Of: "target",
