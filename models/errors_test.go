@@ -3,11 +3,13 @@ package models_test
 import (
 	"bytes"
 	"errors"
+	"math"
 	"strings"
 	"testing"
 
 	"github.com/bdl-studio/studio/models"
 	"github.com/bdl-studio/studio/models/block"
+	"github.com/bdl-studio/studio/models/data"
 	"github.com/bdl-studio/studio/models/engine"
 	"github.com/bdl-studio/studio/models/refusal"
 	"github.com/bdl-studio/studio/models/tensor"
@@ -64,6 +66,9 @@ func TestMisuseOfATrainerIsExplained(t *testing.T) {
 	if _, _, err := trainer.PredictNew(block.NewInput{Texts: split.Train.Content.Columns[:1]}, view.Query{Top: -1}); !refusal.Is(err) {
 		t.Errorf("a negative list: %v", err)
 	}
+	if _, err := models.New(plan.Graph, []data.File{{Role: data.Ratings, Name: "ratings.csv"}}, engine.Options{}); !refusal.Is(err) {
+		t.Errorf("a file with only a name: %v", err)
+	}
 	var saved bytes.Buffer
 	must(t, trainer.Save(&saved))
 	other, err := engine.New(plan, split, engine.Options{Seed: trainer.Seed() + 1})
@@ -80,5 +85,46 @@ func TestATargetOfTheOtherKindNamesTheTasksOwnSetting(t *testing.T) {
 	must(t, err)
 	if _, err := models.New(graph, files, engine.Options{}); err == nil || !strings.Contains(err.Error(), "--set task.judged=category") {
 		t.Errorf("got %v", err)
+	}
+}
+
+// failing is a regressor whose predictions stop being numbers.
+type failing struct {
+	block.Block
+	block.Regressor
+	failed *bool
+}
+
+func (f failing) PredictValues(rows *data.NewRows, draws int) ([]block.Prediction, error) {
+	predictions, err := f.Regressor.PredictValues(rows, draws)
+	if *f.failed {
+		predictions[0].Mean = math.NaN()
+	}
+	return predictions, err
+}
+
+func TestAnEpochWithNoScoreIsNotTheBest(t *testing.T) {
+	failed := false
+	plan, split := prepare(t, preset(t, "npn", "training.epochs=2", "training.patience=5"), wrapped(func(_ *block.Spec, built block.Block) block.Block {
+		if regressor, ok := built.(block.Regressor); ok {
+			return failing{built, regressor, &failed}
+		}
+		return built
+	}))
+	if result := finish(t, start(t, plan, split, 1), func(p engine.Point) { failed = p.Epoch == 1 }); result.KeptEpoch == 2 {
+		t.Error("the run kept an epoch whose score was NaN")
+	}
+}
+
+func TestNewRowsAreConvertedOnce(t *testing.T) {
+	_, split := prepare(t, preset(t, "cdl"), models.Blocks())
+	content := &split.Train.Content
+	file := data.FromBytes(data.Content, "new.csv", []byte("id,text\nx,"+content.Columns[0]))
+	rows, first, err := block.NewInput{File: file}.Rows(content)
+	must(t, err)
+	again, err := content.Convert(rows)
+	must(t, err)
+	if &first.Values.Value[0] != &again.Values.Value[0] {
+		t.Error("the file was read again")
 	}
 }

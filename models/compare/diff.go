@@ -62,19 +62,11 @@ func (s Settings) String() string {
 	return strings.Join(pairs, ", ")
 }
 
-// plan checks a graph with the settings applied. Blocks are swapped first,
-// because a swap resets a block's settings.
+// plan checks a graph with the settings applied.
 func (s Settings) plan(g engine.Graph) (*engine.Plan, error) {
 	g = g.Clone()
-	for _, swaps := range []bool{true, false} {
-		for key, value := range s {
-			if strings.HasSuffix(key, ".type") != swaps {
-				continue
-			}
-			if err := g.Set(key, value); err != nil {
-				return nil, err
-			}
-		}
+	if err := engine.SetAll(&g, s); err != nil {
+		return nil, err
 	}
 	return check(g)
 }

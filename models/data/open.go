@@ -81,6 +81,9 @@ func (in *input) read(parse func() error) (err error) {
 	if err := in.file.Reading.Check(in.file.Role, in.file.Name); err != nil {
 		return err
 	}
+	if in.file.Open == nil {
+		return refusal.New(in.file.Name, "the file has no way to be opened", "make it with data.FromPath or data.FromBytes")
+	}
 	raw, err := in.file.Open()
 	if err != nil {
 		return in.explain(err)

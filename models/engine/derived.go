@@ -3,10 +3,8 @@ package engine
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/bdl-studio/studio/models/block"
-	"github.com/bdl-studio/studio/models/data"
 	"github.com/bdl-studio/studio/models/drawing"
 )
 
@@ -45,28 +43,4 @@ func (p *part) drawn() bool {
 	return slices.ContainsFunc(p.out, func(l *link) bool {
 		return l.toPort.Draws || l.to.spec.Role == block.Hinge && l.to.params["feedback"] != "off" && l.to.drawn()
 	})
-}
-
-// askForColumns has the table read with the columns that tasks name.
-func (plan *Plan) askForColumns(options *data.Options) {
-	var read []string
-	for _, p := range plan.order {
-		read = append(read, p.spec.Columns.Read...)
-	}
-	options.Named = strings.Join(read, "\n")
-	options.Target = cmp.Or(options.Target, plan.task.spec.Columns.Target)
-}
-
-// setApart returns the set with the columns that tasks explain hidden from perception.
-// Models that share a split differ in those.
-func (plan *Plan) setApart(set *data.Set) *data.Set {
-	if !set.Has(data.Table) {
-		return set
-	}
-	own := *set
-	own.Table.Apart = nil
-	for _, p := range plan.order {
-		own.Table.Apart = append(own.Table.Apart, p.spec.Columns.Modelled...)
-	}
-	return &own
 }

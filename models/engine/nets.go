@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
 	"github.com/bdl-studio/studio/models/block"
 	"github.com/bdl-studio/studio/models/data"
@@ -113,13 +112,7 @@ func (t *Trainer) weights(heading view.Heading, query view.Query, variances bool
 	if variances {
 		m.ValueLabel, m.Signed, m.Values = "variance", false, w.Variance.Data
 	}
-	numbers := func(count int) (names []string) {
-		for i := range count {
-			names = append(names, strconv.Itoa(i+1))
-		}
-		return names
-	}
-	m.Columns, m.IDs = numbers(w.Mean.Cols), numbers(w.Mean.Rows-1)
+	m.Columns, m.IDs = view.Numbered(w.Mean.Cols), view.Numbered(w.Mean.Rows-1)
 	if content, ok := t.outputs[net.in[0].from][net.in[0].fromPort.Name].(*data.Features); ok && at == 1 && len(content.Columns) == len(m.IDs) {
 		copy(m.IDs, content.Columns)
 	}

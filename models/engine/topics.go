@@ -2,7 +2,6 @@ package engine
 
 import (
 	"github.com/bdl-studio/studio/models/block"
-	"github.com/bdl-studio/studio/models/data"
 	"github.com/bdl-studio/studio/models/view"
 )
 
@@ -33,18 +32,4 @@ func (t *Trainer) addHierarchy(v view.View) error {
 		}
 	}
 	return nil
-}
-
-// blockNotes gathers what the blocks have to say about a data set.
-func (plan *Plan) blockNotes(set *data.Set) (notes []string) {
-	for _, p := range plan.order {
-		content := &set.Content
-		if p.plate == block.Users {
-			content = &set.UserContent
-		}
-		if p.spec.Notes != nil {
-			notes = append(notes, p.spec.Notes(p.params, content)...)
-		}
-	}
-	return notes
 }

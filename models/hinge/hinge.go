@@ -9,7 +9,6 @@ package hinge
 
 import (
 	"fmt"
-	"strconv"
 
 	"github.com/bdl-studio/studio/models/block"
 	"github.com/bdl-studio/studio/models/data"
@@ -151,15 +150,12 @@ func (h *hinge) heatmap(name string, values []float32, note string) *view.Matrix
 	m := &view.Matrix{
 		Heading:  view.Heading{Title: "Posterior variance of the hinge", Note: note},
 		RowLabel: string(h.plate), ColumnLabel: "dimension", ValueLabel: "variance",
-		IDs: h.rows.IDs, Titles: h.rows.Titles, Values: values,
+		IDs: h.rows.IDs, Titles: h.rows.Titles, Columns: view.Numbered(len(h.shape)), Values: values,
 	}
 	if name == meanView {
 		m.Title, m.ValueLabel, m.Signed = "Posterior mean of the hinge", "mean", true
 	} else if h.kind == zero && tensor.LongSum(values) == 0 {
 		m.Note = "ZV has no variance: every row sits exactly where perception put it."
-	}
-	for k := range h.shape {
-		m.Columns = append(m.Columns, strconv.Itoa(k+1))
 	}
 	return m
 }

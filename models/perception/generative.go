@@ -61,7 +61,7 @@ func (g *generative) PredictNew(in block.NewInput, _ view.Query) (view.Table, []
 	}
 	x := g.observe(&converted.Values)
 	codes := g.codesOf(x)
-	table := view.Matrix{IDs: rows.IDs, Columns: numbered(codes.Cols), Values: codes.Data}
+	table := view.Matrix{IDs: rows.IDs, Columns: view.Numbered(codes.Cols), Values: codes.Data}
 	if g.model.LogDensity != nil {
 		if g.binary {
 			x = block.DrawBits(x, g.key.For("new rows"))
@@ -82,7 +82,7 @@ func (g *generative) View(name string, query view.Query) (view.View, error) {
 	case codesView.Name:
 		codes := g.codesOf(g.own)
 		return &view.Matrix{Heading: view.Heading{Title: codesView.Title}, RowLabel: "rows", ColumnLabel: "dimension", ValueLabel: "code", Signed: true,
-			IDs: g.plate.IDs, Titles: g.plate.Titles, Columns: numbered(codes.Cols), Values: codes.Data}, nil
+			IDs: g.plate.IDs, Titles: g.plate.Titles, Columns: view.Numbered(codes.Cols), Values: codes.Data}, nil
 	case latentView.Name:
 		return g.latentMap(query.At), nil
 	case filtersView.Name:

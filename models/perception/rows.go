@@ -1,7 +1,6 @@
 package perception
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -236,12 +235,4 @@ func (n *rowNet) Start() {
 		start()
 	}
 	n.begin()
-}
-
-func numbered(count int) []string {
-	names := make([]string, count)
-	for i := range names {
-		names[i] = fmt.Sprint(i + 1)
-	}
-	return names
 }

@@ -8,12 +8,13 @@ import (
 	"github.com/bdl-studio/studio/models/drawing"
 	"github.com/bdl-studio/studio/models/rng"
 	"github.com/bdl-studio/studio/models/tensor"
+	"github.com/bdl-studio/studio/models/view"
 )
 
 // A step of matrix factorisation with 16 factors, on 1,024 of 70,000 random ratings.
 func BenchmarkRatingsStep(b *testing.B) {
 	const users, items = 610, 9724
-	set, stream := data.Set{Users: data.Plate{IDs: numbered(users)}, Items: data.Plate{IDs: numbered(items)}, Ratings: tensor.NewSparse(items)}, rng.Seed(1).Stream()
+	set, stream := data.Set{Users: data.Plate{IDs: view.Numbered(users)}, Items: data.Plate{IDs: view.Numbered(items)}, Ratings: tensor.NewSparse(items)}, rng.Seed(1).Stream()
 	for range users {
 		for item := int32(stream.IntN(170)); item < items; item += 1 + int32(stream.IntN(170)) {
 			set.Ratings.Append(item, float32(stream.IntN(5)))

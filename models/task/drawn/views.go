@@ -72,7 +72,7 @@ func (t *task) copies(v *drawing.Variable) *data.Plate {
 	case v.Indexed():
 		return t.plates[v.Group]
 	case !v.InRows():
-		return &data.Plate{IDs: numbered(v.Members())}
+		return &data.Plate{IDs: view.Numbered(v.Members())}
 	case !t.Ratings:
 		return t.set.Table.Plate()
 	}
@@ -86,20 +86,12 @@ func (t *task) copies(v *drawing.Variable) *data.Plate {
 	return &pairs
 }
 
-func numbered(count int) []string {
-	names := make([]string, count)
-	for i := range names {
-		names[i] = strconv.Itoa(i + 1)
-	}
-	return names
-}
-
 // dimensions names a variable's numbers, by the data's columns where it has their size.
 func (t *task) dimensions(v *drawing.Variable) []string {
 	if names := t.names[cmp.Or(t.Find(v.Like), v)]; names != nil {
 		return names
 	}
-	return numbered(t.sizes.Of[v])
+	return view.Numbered(t.sizes.Of[v])
 }
 
 // trained reports whether any training row has a say in one copy of a variable.
