@@ -127,7 +127,7 @@ func (f *exampleFile) readRows(t *table, inputs []columnUse, target columnUse, n
 func (f *exampleFile) parseLike(like *Examples) error {
 	wanted := append(slices.Clone(like.Inputs.Columns), like.Target)
 	var names []string
-	for _, column := range wanted {
+	for _, column := range wanted[:min(len(wanted), shownColumns)] { // enough to know the header by
 		names = append(names, plainName(column.Name))
 	}
 	t, err := openTable(&f.input, headerNames{key: names[0], all: strings.Join(names, " "), anyNames: true, narrow: len(wanted) <= 2}, tableFix)

@@ -12,7 +12,8 @@ import (
 	"strings"
 )
 
-var jsonStart = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"`)
+// jsonStart allows comments before the first record, so that they are refused as JSON.
+var jsonStart = regexp.MustCompile(`^(\s*(#|//|\x60).*\n)*\s*(\[\s*)?\{\s*"`)
 
 // jsonRows reads JSON Lines, or one array of objects, as a table. Its columns are
 // the keys of the first records. Inner objects give "a.b", a list of numbers gives

@@ -119,8 +119,7 @@ func (in *input) readStream(stream io.Reader, onDisk *io.SectionReader, parse fu
 		}
 		plain = bufio.NewReaderSize(unzipped, headBytes)
 	}
-	const tarMagicAt = 257
-	start, err := plain.Peek(tarMagicAt + 8)
+	start, err := plain.Peek(TarHead)
 	if err != nil && err != io.EOF {
 		return in.explain(err)
 	}
@@ -138,7 +137,7 @@ func (in *input) readStream(stream io.Reader, onDisk *io.SectionReader, parse fu
 			return in.readSheet(formats[known], whole, parse)
 		}
 		return in.readZip(whole, parse)
-	case len(magic) > tarMagicAt && strings.HasPrefix(magic[tarMagicAt:], "ustar") && strings.Contains(magic, "\x00"):
+	case IsTar(magic):
 		return in.readTar(plain, parse)
 	case strings.HasPrefix(magic, npyMagic):
 		return in.readLoneArray("npy", in.readNPY, plain, parse)

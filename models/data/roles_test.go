@@ -186,3 +186,8 @@ func TestDatesWithNoMarks(t *testing.T) {
 	set := mustLoad(t, texts{Series: "date,sales\n19700131,1\n19700201,2\n", Ratings: "user,item,time\nu,a,19700102\n"}, Options{})
 	expect(t, []any{set.Series.Times[1] - set.Series.Times[0], set.Series.Dated, set.Times}, "[86400 true [86400]]")
 }
+
+func TestJSONUnderACommentIsNotReadAsCSV(t *testing.T) {
+	_, err := Load(texts{Content: "# books\n{\"id\": \"a\", \"text\": \"oak\"}\n"}.files(), Options{})
+	expectRefusal(t, err, "content, line 1", "not a JSON object")
+}

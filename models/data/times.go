@@ -64,7 +64,7 @@ func (r *dateReader) parse(cell string) (time.Time, bool) {
 
 // readingsOf returns every reading under which cell is a date.
 func readingsOf(cell string) []dateReader {
-	if len(cell) > 50 || !strings.ContainsAny(cell, "0123456789") {
+	if len(cell) > 50 || !strings.ContainsAny(cell, "0123456789") || !strings.ContainsAny(cell, "-/. 年") {
 		return nil
 	}
 	var readings []dateReader
