@@ -6,6 +6,8 @@ import (
 	"bytes"
 	"regexp"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/microcosm-cc/bluemonday"
 	"github.com/yuin/goldmark"
@@ -14,6 +16,7 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/renderer"
 	"github.com/yuin/goldmark/renderer/html"
+	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 )
 
@@ -31,15 +34,37 @@ var converter = sync.OnceValue(func() goldmark.Markdown {
 		goldmark.WithExtensions(
 			extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
 			extension.Strikethrough, extension.Linkify,
-			extension.NewCJK(extension.WithEastAsianLineBreaks(extension.EastAsianLineBreaksCSS3Draft)),
 		),
 		goldmark.WithParserOptions(
 			parser.WithBlockParsers(util.Prioritized(displayParser{}, 750)),
 			parser.WithInlineParsers(util.Prioritized(inlineParser{}, 150)),
+			parser.WithASTTransformers(util.Prioritized(unspacedBreaks{}, 100)),
 		),
 		goldmark.WithRendererOptions(html.WithUnsafe(), renderer.WithNodeRenderers(util.Prioritized(ownNodes{}, 100))),
 	)
 })
+
+// unspacedBreaks joins Chinese and Japanese lines with no space. goldmark's own
+// extension also joins English lines, next to punctuation or markup.
+type unspacedBreaks struct{}
+
+func (unspacedBreaks) Transform(root *ast.Document, reader text.Reader, _ parser.Context) {
+	// The visit returns no error.
+	_ = ast.Walk(root, func(node ast.Node, _ bool) (ast.WalkStatus, error) {
+		if line, ok := node.(*ast.Text); ok && line.SoftLineBreak() {
+			before, after := reader.Source()[:line.Segment.Stop], reader.Source()[line.Segment.Stop:]
+			last, _ := utf8.DecodeLastRune(before)
+			next, _ := utf8.DecodeRune(bytes.TrimLeft(after, " \t\r\n>*_["))
+			line.SetSoftLineBreak(!(unspaced(last) && (unspaced(next) || unicode.IsPunct(last))))
+		}
+		return ast.WalkContinue, nil
+	})
+}
+
+func unspaced(r rune) bool {
+	width := util.EastAsianWidth(r)
+	return (width == "W" || width == "F") && !unicode.Is(unicode.Hangul, r)
+}
 
 // policy allows no id, style or other class, so text cannot pose as a part of the page.
 var policy = sync.OnceValue(func() *bluemonday.Policy {

@@ -20,6 +20,7 @@ func TestMathsPassesThrough(t *testing.T) {
 		`from $5 to $10, or $5-$10`:          `<p>from $5 to $10, or $5-$10</p>`,
 		`\$a$ b`:                             `<p>$a$ b</p>`,
 		"`$a$`":                              `<p><code>$a$</code></p>`,
+		"It ends.\nThe\n*next* is\n$x$":      "<p>It ends.\nThe\n<em>next</em> is\n<span class=\"maths\">x</span></p>",
 		"中文\n换行":                             `<p>中文换行</p>`,
 		`![plot](https://example.org/a.png)`: `<p><a href="https://example.org/a.png" rel="noreferrer noopener" target="_blank">plot</a></p>`,
 	} {

@@ -77,7 +77,7 @@ func (f *exampleFile) parse() error {
 	if err := f.readRows(t, inputs, one(kinds[target], target), true); err != nil || !byDefault {
 		return err
 	}
-	return f.checkLastValues()
+	return f.checkLastIsFilled()
 }
 
 // kindOf returns how a column of inputs is read, or "" for one of ids or names.

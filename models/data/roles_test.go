@@ -170,7 +170,6 @@ func TestAnExtraLastColumnIsNoTarget(t *testing.T) {
 		`"who" looks like names`:     table("x,y,who", func(row int) any { return fmt.Sprint("Ann ", row) }),
 		`another is named "label"`:   table("label,a,b", serial),
 		`empty in most rows`:         table("x,y,flag", func(row int) any { return []string{"a", "b", "", "", ""}[row%5] }),
-		`the same in every row`:      table("x,y,batch", func(int) any { return 1 }),
 	} {
 		_, err := Load(x.files(), Options{})
 		expectRefusal(t, err, "table, line 1", what)

@@ -41,14 +41,10 @@ func (t *table) checkLastIsTarget(last int) error {
 	return nil
 }
 
-// checkLastValues refuses a default target that would cost most rows, or never varies.
-func (f *exampleFile) checkLastValues() error {
-	const enough = 10
-	values := f.Target.Values
-	if f.audit.dropped(MissingValue) > len(values) {
+// checkLastIsFilled refuses a default target for whose lack most rows were dropped.
+func (f *exampleFile) checkLastIsFilled() error {
+	if f.audit.dropped(MissingValue) > f.Inputs.Rows {
 		return f.refuse(f.headerLine, "the target is the last column, but "+quote(f.Target.Name)+" is empty in most rows", targetFix)
-	} else if f.named == "" && len(values) >= enough && slices.Min(values) == slices.Max(values) {
-		return f.refuse(f.headerLine, "the target is the last column, but "+quote(f.Target.Name)+" is the same in every row", targetFix)
 	}
 	return nil
 }
