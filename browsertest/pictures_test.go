@@ -48,7 +48,7 @@ func TestPictures(t *testing.T) {
 	shoot("graph.png")
 
 	p.visit("/gallery")
-	p.see(".exhibits li:nth-child(8) svg", "")
+	p.count("#shelf-0 figure:empty", 0)
 	shoot("gallery.png")
 
 	p.visit("/?preset=dpfa-sbn")
