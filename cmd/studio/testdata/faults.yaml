@@ -187,8 +187,8 @@
   tests: TableBlockScales
 - name: a table trains on its test rows
   file: eval/examples.go
-  old: 'return parts[row] != Part(part) }'
-  new: 'return parts[row] != Part(part) && (part > 0 || parts[row] != Test) }'
+  old: '*table = whole.Select(rowsIn(parts, Part(part)))'
+  new: '*table = whole.Select(rowsIn(parts, Part(part))); s.Train.Table = whole'
   package: .
   tests: OfATable
 - name: the calibration error lets gaps cancel
