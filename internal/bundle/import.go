@@ -62,7 +62,7 @@ func Open(label string, packed *os.File) (*Bundle, error) {
 	defer file.Close()
 	err = json.NewDecoder(io.LimitReader(file, maxManifestBytes)).Decode(&b.manifest)
 	if b.Format > Format {
-		return nil, refusal.New(label, fmt.Sprintf("format %d is newer than this program reads", b.Format), "upgrade BDL Studio")
+		return nil, refusal.Newer(label, b.Format)
 	}
 	if err != nil || b.Format < 1 {
 		return nil, b.damaged(manifestFile + " does not describe a bundle")

@@ -128,7 +128,7 @@ func readSet(path string) (Set, error) {
 	faulty := Set{Name: strings.TrimSuffix(filepath.Base(path), ".json"), path: path}
 	switch {
 	case set.Format > Format:
-		faulty.Fault = refusal.New(path, fmt.Sprintf("format %d is newer than this program reads", set.Format), "upgrade BDL Studio")
+		faulty.Fault = refusal.Newer(path, set.Format)
 	case err != nil || set.Format < 1 || set.Name == "" || slices.ContainsFunc(set.Files, func(f File) bool { return !isHash(f.SHA256) }):
 		faulty.Fault = refusal.New(path, "the file does not describe a data set", "restore it from a copy, or delete the data set and import it again")
 	default:

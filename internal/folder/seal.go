@@ -39,7 +39,7 @@ func ReadManifest(dir, noun string, format int, into any) error {
 	var stored struct{ Format int }
 	err = json.Unmarshal(text, &stored)
 	if stored.Format > format {
-		return refusal.New(path, fmt.Sprintf("format %d is newer than this program reads", stored.Format), "upgrade BDL Studio")
+		return refusal.Newer(path, stored.Format)
 	}
 	if err != nil || stored.Format < 1 || json.Unmarshal(text, into) != nil {
 		return damaged(path, "the file does not describe a "+noun)

@@ -125,7 +125,7 @@ var validID = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$`)
 // as with a syntax error, is no reason: a session reports that on the cell.
 func (d Document) Check() error {
 	if d.Format > Format {
-		return newerFormat(d.Format)
+		return refusal.Newer("", d.Format)
 	}
 	if len(d.Cells) > MaxCells {
 		return tooManyCells("")
@@ -159,10 +159,6 @@ func (c Cell) check(seen map[string]bool) *refusal.Error {
 	}
 	seen[c.ID] = true
 	return nil
-}
-
-func newerFormat(format int) *refusal.Error {
-	return refusal.New("", fmt.Sprintf("format %d is newer than this program reads", format), "upgrade BDL Studio")
 }
 
 func tooManyCells(where string) error {

@@ -140,7 +140,7 @@ func (p *parser) frontMatter(d *Document) (int, error) {
 	}
 	at, fault := readSettings(p.lines[1:end], d.settings())
 	if d.Format > Format { // before any setting that the newer format added
-		return 0, p.refuse(1, newerFormat(d.Format))
+		return 0, p.refuse(1, refusal.Newer("", d.Format))
 	} else if fault != nil {
 		return 0, p.refuse(1+at, fault)
 	}

@@ -132,7 +132,7 @@ func Restore(from, dir string) error {
 	if json.Unmarshal([]byte(archive.Comment), &manifest) != nil || manifest.Format < 1 {
 		return refusal.New(from, "this zip is not a backup", "name a file that studio backup wrote")
 	} else if manifest.Format > backupFormat {
-		return refusal.New(from, fmt.Sprintf("format %d is newer than this program reads", manifest.Format), "upgrade BDL Studio")
+		return refusal.Newer(from, manifest.Format)
 	}
 	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
 		return refusal.New(dir, "the folder is not empty", "move it away, or restore into another with --dir")

@@ -48,7 +48,7 @@ func Parse(name string, text []byte) (Graph, error) {
 		return g, &Unreadable{refusal.New(where, what, "a model has format, name, blocks (id, type, params), wires and training"), line}
 	}
 	if g.Format > GraphFormat {
-		return g, refusal.New(name, fmt.Sprintf("format %d is newer than this program reads", g.Format), "upgrade BDL Studio")
+		return g, refusal.Newer(name, g.Format)
 	}
 	g.Format = GraphFormat
 	g.noteOrigins(name, &document)

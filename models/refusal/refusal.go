@@ -29,3 +29,8 @@ func Is(err error) bool {
 	_, ok := errors.AsType[*Error](err)
 	return ok
 }
+
+// Newer refuses something stored in a format that a later version wrote.
+func Newer(where string, format int) *Error {
+	return &Error{Where: where, What: fmt.Sprintf("format %d is newer than this program reads", format), Fix: "upgrade BDL Studio"}
+}
