@@ -9,8 +9,8 @@ import (
 
 	"github.com/bdl-studio/studio/models/block"
 	"github.com/bdl-studio/studio/models/data"
-	"github.com/bdl-studio/studio/models/draw"
 	"github.com/bdl-studio/studio/models/hinge"
+	"github.com/bdl-studio/studio/models/internal/draw"
 	"github.com/bdl-studio/studio/models/perception/sbn"
 	"github.com/bdl-studio/studio/models/rng"
 	"github.com/bdl-studio/studio/models/tensor"

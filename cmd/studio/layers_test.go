@@ -31,11 +31,11 @@ var layers = [][]string{
 	// Blocks and evaluation are side by side, so that neither can import the other.
 	{"models/source", "models/perception", "models/perception/sbn", "models/hinge", "models/task/wmf", "models/task/pfa", "models/task/lda", "models/task/process",
 		"models/perception/linked", "models/task/baseline", "models/task/bin", "models/task/blend", "models/task/bpmf", "models/task/linkprior", "models/task/links", "models/task/supervised", "models/perception/bayes", "models/task/drawn", "models/eval", "models/task/control"},
-	{"models/gauss", "models/sim", "models/timeline", "models/network", "models/learn", "models/task/feedback", "models/draw", "models/topic"},
+	{"models/internal/gauss", "models/sim", "models/internal/timeline", "models/internal/network", "models/learn", "models/internal/feedback", "models/internal/draw", "models/internal/topic"},
 	{"models/block"},
 	{"models/data", "models/drawing", "models/nn", "models/view"},
 	{"models/tensor"},
-	{"docs", "internal/prose", "models/rng", "models/mcmc", "models/refusal"},
+	{"docs", "internal/prose", "models/rng", "models/internal/mcmc", "models/refusal"},
 }
 
 func place(path string) (layer int, entry string) {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/bdl-studio/studio/models/block"
-	"github.com/bdl-studio/studio/models/mcmc"
+	"github.com/bdl-studio/studio/models/internal/mcmc"
 	"github.com/bdl-studio/studio/models/view"
 )
 

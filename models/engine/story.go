@@ -13,10 +13,10 @@ import (
 	"github.com/bdl-studio/studio/models/block"
 	"github.com/bdl-studio/studio/models/data"
 	"github.com/bdl-studio/studio/models/eval"
+	"github.com/bdl-studio/studio/models/internal/topic"
 	"github.com/bdl-studio/studio/models/refusal"
 	"github.com/bdl-studio/studio/models/rng"
 	"github.com/bdl-studio/studio/models/tensor"
-	"github.com/bdl-studio/studio/models/topic"
 	"github.com/bdl-studio/studio/models/view"
 )
 

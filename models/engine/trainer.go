@@ -13,7 +13,7 @@ import (
 	"github.com/bdl-studio/studio/models/block"
 	"github.com/bdl-studio/studio/models/data"
 	"github.com/bdl-studio/studio/models/eval"
-	"github.com/bdl-studio/studio/models/network"
+	"github.com/bdl-studio/studio/models/internal/network"
 	"github.com/bdl-studio/studio/models/refusal"
 	"github.com/bdl-studio/studio/models/rng"
 	"github.com/bdl-studio/studio/models/tensor"

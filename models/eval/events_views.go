@@ -7,8 +7,8 @@ import (
 
 	"github.com/bdl-studio/studio/models/block"
 	"github.com/bdl-studio/studio/models/data"
+	"github.com/bdl-studio/studio/models/internal/timeline"
 	"github.com/bdl-studio/studio/models/refusal"
-	"github.com/bdl-studio/studio/models/timeline"
 	"github.com/bdl-studio/studio/models/view"
 )
 

@@ -7,9 +7,9 @@ import (
 
 	"github.com/bdl-studio/studio/models/block"
 	"github.com/bdl-studio/studio/models/data"
+	"github.com/bdl-studio/studio/models/internal/timeline"
 	"github.com/bdl-studio/studio/models/rng"
 	"github.com/bdl-studio/studio/models/tensor"
-	"github.com/bdl-studio/studio/models/timeline"
 	"github.com/bdl-studio/studio/models/view"
 )
 

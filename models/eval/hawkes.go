@@ -6,8 +6,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/bdl-studio/studio/models/data"
+	"github.com/bdl-studio/studio/models/internal/timeline"
 	"github.com/bdl-studio/studio/models/tensor"
-	"github.com/bdl-studio/studio/models/timeline"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/bdl-studio/studio/models/data"
-	"github.com/bdl-studio/studio/models/timeline"
+	"github.com/bdl-studio/studio/models/internal/timeline"
 )
 
 func TestCRPSIsTheEnergyScoreOfTheDraws(t *testing.T) {

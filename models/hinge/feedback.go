@@ -2,7 +2,7 @@ package hinge
 
 import (
 	"github.com/bdl-studio/studio/models/block"
-	"github.com/bdl-studio/studio/models/gauss"
+	"github.com/bdl-studio/studio/models/internal/gauss"
 	"github.com/bdl-studio/studio/models/nn"
 	"github.com/bdl-studio/studio/models/tensor"
 )

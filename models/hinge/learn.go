@@ -3,7 +3,7 @@ package hinge
 import (
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/bdl-studio/studio/models/gauss"
+	"github.com/bdl-studio/studio/models/internal/gauss"
 	"github.com/bdl-studio/studio/models/tensor"
 )
 

@@ -1,7 +1,7 @@
 package hinge
 
 import (
-	"github.com/bdl-studio/studio/models/gauss"
+	"github.com/bdl-studio/studio/models/internal/gauss"
 	"github.com/bdl-studio/studio/models/tensor"
 )
 

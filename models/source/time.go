@@ -5,8 +5,8 @@ import (
 
 	"github.com/bdl-studio/studio/models/block"
 	"github.com/bdl-studio/studio/models/data"
+	"github.com/bdl-studio/studio/models/internal/timeline"
 	"github.com/bdl-studio/studio/models/refusal"
-	"github.com/bdl-studio/studio/models/timeline"
 )
 
 var pastPort = block.Port{Name: "past", Kind: block.PastPort, Plate: block.Times, Help: "What is known before each prediction."}

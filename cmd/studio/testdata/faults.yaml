@@ -90,7 +90,7 @@
   package: perception/bayes
   tests: .
 - name: lda smooths a topic's total by one word
-  file: topic/tokens.go
+  file: internal/topic/tokens.go
   old: 'smoothing*float32(t.ByWord.Rows)'
   new: smoothing
   package: task/lda
@@ -120,10 +120,10 @@
   package: eval
   tests: .
 - name: a forecast's inputs see its own value
-  file: timeline/series.go
+  file: internal/timeline/series.go
   old: 'out[i] = tame((t.lag(lag) - level) * per)'
   new: 'if out[i] = tame((t.lag(lag) - level) * per); i == 3 && value == value { out[i] = tame((float64(value) - level) * per) }'
-  package: timeline
+  package: internal/timeline
   tests: .
 - name: a series trains on its validation values
   file: eval/time.go
@@ -132,10 +132,10 @@
   package: .
   tests: ChangingTheFuture
 - name: a point process drops its last empty wait
-  file: timeline/events.go
+  file: internal/timeline/events.go
   old: 'Spell{now, lines.End, int32(line), -1}'
   new: 'Spell{now, now, int32(line), -1}'
-  package: timeline
+  package: internal/timeline
   tests: .
 - name: iLQR flips its feedback
   file: task/control/ilqr.go
@@ -234,14 +234,14 @@
   package: perception/bayes
   tests: .
 - name: a new document ignores the topics' prior
-  file: topic/predict.go
+  file: internal/topic/predict.go
   old: 'tensor.AddScaled(weights, tokens.Row(document), 1, f.Prior)'
   new: 'tensor.AddScaled(weights, tokens.Row(document), 0, f.Prior)'
-  package: topic
+  package: internal/topic
   tests: .
 - name: split R-hat ignores the variance between chains
-  file: mcmc/mcmc.go
+  file: internal/mcmc/mcmc.go
   old: 'within*(n-1)/n + stat.Variance(means, nil)'
   new: 'within*(n-1)/n + stat.Variance(means, nil)/n'
-  package: mcmc
+  package: internal/mcmc
   tests: .

@@ -1,7 +1,7 @@
 package sbn
 
 import (
-	"github.com/bdl-studio/studio/models/draw"
+	"github.com/bdl-studio/studio/models/internal/draw"
 	"github.com/bdl-studio/studio/models/rng"
 	"github.com/bdl-studio/studio/models/tensor"
 )

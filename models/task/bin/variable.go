@@ -76,7 +76,7 @@ func (v *variable) variance(logVariance float32) float64 {
 func (v *variable) score(out []float32, x float32) float64 {
 	if v.levels != nil {
 		logit := out[int(x)]
-		score := float64(logit) - softmax(out)
+		score := float64(logit) - tensor.Softmax(out)
 		for k := range out {
 			out[k] = -out[k]
 		}
@@ -86,19 +86,6 @@ func (v *variable) score(out []float32, x float32) float64 {
 	miss, variance := float64(x-out[0]), v.variance(out[1])
 	out[0], out[1] = float32(miss/variance), float32((miss*miss/variance-1)/2*(1-v.floor/variance))
 	return -(math.Log(2*math.Pi*variance*v.scale*v.scale) + miss*miss/variance) / 2
-}
-
-// softmax turns logits into probabilities, and returns the log of their normaliser.
-func softmax(row []float32) float64 {
-	top, sum := slices.Max(row), float32(0)
-	for k, logit := range row {
-		row[k] = float32(math.Exp(float64(logit - top)))
-		sum += row[k]
-	}
-	for k := range row {
-		row[k] /= sum
-	}
-	return float64(top) + math.Log(float64(sum))
 }
 
 // weights is a matrix with a standard normal prior and a factorised Gaussian posterior.

@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/bdl-studio/studio/models/block"
+	"github.com/bdl-studio/studio/models/internal/feedback"
 	"github.com/bdl-studio/studio/models/rng"
-	"github.com/bdl-studio/studio/models/task/feedback"
 	"github.com/bdl-studio/studio/models/tensor"
 )
 

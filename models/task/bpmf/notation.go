@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/bdl-studio/studio/models/block"
-	"github.com/bdl-studio/studio/models/task/feedback"
+	"github.com/bdl-studio/studio/models/internal/feedback"
 )
 
 const sampledNoise = "!feedback=implicit precision=0"

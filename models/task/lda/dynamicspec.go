@@ -6,7 +6,7 @@ import (
 
 	"github.com/bdl-studio/studio/models/block"
 	"github.com/bdl-studio/studio/models/data"
-	"github.com/bdl-studio/studio/models/topic"
+	"github.com/bdl-studio/studio/models/internal/topic"
 	"github.com/bdl-studio/studio/models/view"
 )
 

@@ -4,7 +4,7 @@ package lda
 
 import (
 	"github.com/bdl-studio/studio/models/block"
-	"github.com/bdl-studio/studio/models/topic"
+	"github.com/bdl-studio/studio/models/internal/topic"
 	"github.com/bdl-studio/studio/models/view"
 )
 

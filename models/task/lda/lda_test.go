@@ -11,9 +11,9 @@ import (
 
 	"github.com/bdl-studio/studio/models/block"
 	"github.com/bdl-studio/studio/models/data"
+	"github.com/bdl-studio/studio/models/internal/topic"
 	"github.com/bdl-studio/studio/models/rng"
 	"github.com/bdl-studio/studio/models/tensor"
-	"github.com/bdl-studio/studio/models/topic"
 )
 
 func corpus(rows [][]float32) *data.Features {

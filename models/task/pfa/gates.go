@@ -8,10 +8,10 @@ import (
 
 	"github.com/bdl-studio/studio/models/block"
 	"github.com/bdl-studio/studio/models/data"
-	"github.com/bdl-studio/studio/models/draw"
+	"github.com/bdl-studio/studio/models/internal/draw"
+	"github.com/bdl-studio/studio/models/internal/topic"
 	"github.com/bdl-studio/studio/models/rng"
 	"github.com/bdl-studio/studio/models/tensor"
-	"github.com/bdl-studio/studio/models/topic"
 )
 
 // grain is the number of documents or words that a thread takes at a time.

@@ -6,7 +6,7 @@ package pfa
 import (
 	"github.com/bdl-studio/studio/models/block"
 	"github.com/bdl-studio/studio/models/data"
-	"github.com/bdl-studio/studio/models/topic"
+	"github.com/bdl-studio/studio/models/internal/topic"
 )
 
 // Spec declares the block.

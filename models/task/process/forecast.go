@@ -9,9 +9,9 @@ import (
 
 	"github.com/bdl-studio/studio/models/block"
 	"github.com/bdl-studio/studio/models/data"
+	"github.com/bdl-studio/studio/models/internal/timeline"
 	"github.com/bdl-studio/studio/models/refusal"
 	"github.com/bdl-studio/studio/models/rng"
-	"github.com/bdl-studio/studio/models/timeline"
 )
 
 var valuesTerm = block.Term{Name: "values", Label: "values", Objective: block.ELBO, Estimated: true, Of: "y",

@@ -6,8 +6,8 @@ import (
 
 	"github.com/bdl-studio/studio/models/block"
 	"github.com/bdl-studio/studio/models/data"
+	"github.com/bdl-studio/studio/models/internal/timeline"
 	"github.com/bdl-studio/studio/models/tensor"
-	"github.com/bdl-studio/studio/models/timeline"
 )
 
 // Poisson is a marked point process whose intensity the hinge sets after each event.

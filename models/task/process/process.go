@@ -7,10 +7,10 @@ import (
 
 	"github.com/bdl-studio/studio/models/block"
 	"github.com/bdl-studio/studio/models/data"
+	"github.com/bdl-studio/studio/models/internal/timeline"
 	"github.com/bdl-studio/studio/models/nn"
 	"github.com/bdl-studio/studio/models/rng"
 	"github.com/bdl-studio/studio/models/tensor"
-	"github.com/bdl-studio/studio/models/timeline"
 )
 
 // trainingDraws is the number of draws of the hinge inside a term's logarithm.

@@ -13,13 +13,13 @@ import (
 	"github.com/bdl-studio/studio/models/block"
 	"github.com/bdl-studio/studio/models/data"
 	"github.com/bdl-studio/studio/models/hinge"
+	"github.com/bdl-studio/studio/models/internal/timeline"
 	"github.com/bdl-studio/studio/models/nn"
 	"github.com/bdl-studio/studio/models/perception"
 	"github.com/bdl-studio/studio/models/rng"
 	"github.com/bdl-studio/studio/models/sim"
 	"github.com/bdl-studio/studio/models/source"
 	"github.com/bdl-studio/studio/models/tensor"
-	"github.com/bdl-studio/studio/models/timeline"
 )
 
 func near(t *testing.T, what string, got, want, within float64) {

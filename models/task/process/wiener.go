@@ -6,10 +6,10 @@ import (
 
 	"github.com/bdl-studio/studio/models/block"
 	"github.com/bdl-studio/studio/models/data"
-	"github.com/bdl-studio/studio/models/gauss"
+	"github.com/bdl-studio/studio/models/internal/gauss"
+	"github.com/bdl-studio/studio/models/internal/timeline"
 	"github.com/bdl-studio/studio/models/nn"
 	"github.com/bdl-studio/studio/models/tensor"
-	"github.com/bdl-studio/studio/models/timeline"
 	"github.com/bdl-studio/studio/models/view"
 )
 

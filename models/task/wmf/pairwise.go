@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/bdl-studio/studio/models/block"
-	"github.com/bdl-studio/studio/models/task/feedback"
+	"github.com/bdl-studio/studio/models/internal/feedback"
 	"github.com/bdl-studio/studio/models/tensor"
 )
 

@@ -6,7 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/bdl-studio/studio/models/block"
-	"github.com/bdl-studio/studio/models/gauss"
+	"github.com/bdl-studio/studio/models/internal/gauss"
 	"github.com/bdl-studio/studio/models/tensor"
 )
 

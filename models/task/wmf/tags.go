@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/bdl-studio/studio/models/block"
-	"github.com/bdl-studio/studio/models/task/feedback"
+	"github.com/bdl-studio/studio/models/internal/feedback"
 	"github.com/bdl-studio/studio/models/tensor"
 	"github.com/bdl-studio/studio/models/view"
 )

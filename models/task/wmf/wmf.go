@@ -9,7 +9,7 @@ import (
 
 	"github.com/bdl-studio/studio/models/block"
 	"github.com/bdl-studio/studio/models/drawing"
-	"github.com/bdl-studio/studio/models/task/feedback"
+	"github.com/bdl-studio/studio/models/internal/feedback"
 )
 
 func hingePort(plate block.Plate, help string) block.Port {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/bdl-studio/studio/models/data"
 )
@@ -34,5 +35,15 @@ func TestSpellsCoverEachSequenceUntilTheDataEnds(t *testing.T) {
 	want := []Spell{{1, 4, 0, 1}, {4, 9, 0, -1}, {2, 5, 1, -1}, {5, 9, 1, -1}}
 	if got := NewEvents(lines, signal, 0).Spells; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestMonthlyForecastsKeepTheirDay(t *testing.T) {
+	for from, want := range map[string]string{"2023-11-01": "2024-02-01", "2023-11-15": "2024-02-15", "2023-11-30": "2024-02-29",
+		"2024-02-29": "2024-05-31", "2024-01-31": "2024-04-30", "2022-11-29": "2023-02-28"} {
+		at, _ := time.Parse(time.DateOnly, from)
+		if got := time.Unix(int64(Calendar{Months: 1}.After(float64(at.Unix()), 3)), 0).UTC().Format(time.DateOnly); got != want {
+			t.Errorf("three months after %s is %s, want %s", from, got, want)
+		}
 	}
 }

@@ -106,13 +106,17 @@ func (c Calendar) Place(at float64) float64 {
 	return float64(12*year+int(month)) / float64(c.Months)
 }
 
-// After returns a time that is some steps later.
+// After returns a time that is some steps later. Months keep their day, or their end.
 func (c Calendar) After(at float64, steps int) float64 {
 	if c.Months == 0 {
 		return at + float64(steps)*c.Step
 	}
-	year, month, _ := time.Unix(int64(at), 0).UTC().Date()
-	return float64(time.Date(year, month+time.Month(steps*c.Months), 1, 0, 0, 0, 0, time.UTC).Unix())
+	from := time.Unix(int64(at), 0).UTC()
+	to := from.AddDate(0, steps*c.Months+1, -from.Day()) // the last day of its month
+	if endsMonth := from.AddDate(0, 0, 1).Day() == 1; !endsMonth && from.Day() < to.Day() {
+		to = to.AddDate(0, 0, from.Day()-to.Day())
+	}
+	return float64(to.Unix())
 }
 
 // Skipped returns the number of steps with no value between two places of a regular series.
