@@ -192,13 +192,6 @@ func moveDurably(from, to string) error {
 	return os.Rename(from, to)
 }
 
-// Add stores files as a new data set, or leaves nothing if they do not load. The
-// name gets a number if it is taken.
-func (s *Store) Add(ctx context.Context, name string, files []data.File) (Set, error) {
-	set, _, err := s.AddWith(ctx, Set{Name: name}, files)
-	return set, err
-}
-
 // AddWith is Add for a set that has settings too. A file with no role is unpacked,
 // if it is an archive, and settled as Draft.Settle does.
 func (s *Store) AddWith(ctx context.Context, set Set, files []data.File) (_ Set, leftOut []*refusal.Error, err error) {

@@ -210,3 +210,10 @@ func TestCacheReadsOnceAndForgetsTheOldest(t *testing.T) {
 		t.Error("the oldest set was kept")
 	}
 }
+
+// Add stores files as a new data set, or leaves nothing if they do not load. The
+// name gets a number if it is taken.
+func (s *Store) Add(ctx context.Context, name string, files []data.File) (Set, error) {
+	set, _, err := s.AddWith(ctx, Set{Name: name}, files)
+	return set, err
+}

@@ -103,8 +103,8 @@ func (in *input) checkArray(a *array) error {
 	if len(a.shape) > 0 && elements > 0 {
 		a.rows, a.width = a.shape[0], int(elements)/a.shape[0]
 	}
-	if a.width > MaxColumns*2 { // room for an image of 256 × 256 × 3
-		return in.refuseExcess(0, MaxColumns*2, "column")
+	if a.width > maxColumns*2 { // room for an image of 256 × 256 × 3
+		return in.refuseExcess(0, maxColumns*2, "column")
 	}
 	return nil
 }

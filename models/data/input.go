@@ -163,8 +163,8 @@ var (
 
 const encodingFix = "save it as UTF-8, or name its encoding with --encoding, such as gb18030 or windows-1252"
 
-// NeedsEncoding reports whether a load failed for want of the right Reading.Encoding.
-func NeedsEncoding(err error) bool {
+// needsEncoding reports whether a load failed for want of the right Reading.Encoding.
+func needsEncoding(err error) bool {
 	refused, ok := errors.AsType[*refusal.Error](err)
 	return ok && refused.Fix == encodingFix
 }

@@ -151,8 +151,8 @@ func (r *jsonRows) store(name, cell string) error {
 			r.in.note("keys that the first %s lack, such as %s, were not read", count(sampleRows, "record"), quote(name))
 		}
 		return nil
-	case len(r.header) == MaxColumns:
-		return r.in.refuseExcess(r.line, MaxColumns, "column")
+	case len(r.header) == maxColumns:
+		return r.in.refuseExcess(r.line, maxColumns, "column")
 	default:
 		column = len(r.header)
 		r.columns[name], r.header, r.cells = column, append(r.header, name), append(r.cells, "")

@@ -8,8 +8,8 @@ const (
 	// MaxHeldBytes is the most of a workbook, an array or a tar archive, which are
 	// unzipped into memory.
 	MaxHeldBytes = 1 << 30
-	// MaxColumns is the most columns of a table.
-	MaxColumns = 100_000
+	// maxColumns is the most columns of a table.
+	maxColumns = 100_000
 	// MaxEntries is the most ratings, events, or values of content or of a table.
 	MaxEntries = 200_000_000
 

@@ -71,7 +71,7 @@ func PreviewFile(file File) Preview {
 		err = in.read(parse)
 	}
 	p.Problem, _ = errors.AsType[*refusal.Error](err)
-	p.NeedsEncoding = NeedsEncoding(err)
+	p.NeedsEncoding = needsEncoding(err)
 	p.fill(in)
 	return p
 }

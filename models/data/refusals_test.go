@@ -35,7 +35,7 @@ func TestRefusals(t *testing.T) {
 		{"open quote among tabs", texts{Content: "id\ttext\na\t\"oak\nb\telm\n"}, "content, line 2", "quotation mark"},
 		{"empty id", texts{Ratings: "u,a\n,b\n"}, "ratings, line 2", "user id is empty"},
 		{"long id", texts{Ratings: "u," + strings.Repeat("a", maxIDBytes+1)}, "ratings, line 1", "longer than 1,024 bytes"},
-		{"too many columns", texts{Content: "a" + strings.Repeat(",1", MaxColumns)}, "content, line 1", "100,000 columns"},
+		{"too many columns", texts{Content: "a" + strings.Repeat(",1", maxColumns)}, "content, line 1", "100,000 columns"},
 		{"unclear header", texts{Ratings: "user,x,y\nu,a,b\n"}, "ratings, line 1", "which columns"},
 		{"column twice", texts{Ratings: "user,item,rating,Rating\nu,a,1,2\n"}, "ratings, line 1", "two columns"},
 		{"NaN", texts{Ratings: "u,a,NaN\nu,b,1\n"}, "ratings, line 1", "finite"},

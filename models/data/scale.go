@@ -27,11 +27,11 @@ func (f *Features) Scale(rows *tensor.Sparse) tensor.Sparse {
 	case !f.Counts && float64(x.Len()) >= denseShare*float64(x.Rows)*float64(x.Cols):
 		return standardised(x, rows)
 	}
-	return f.UnitRows(rows)
+	return f.unitRows(rows)
 }
 
-// UnitRows scales rows with the columns of f to length 1, counts as TF-IDF.
-func (f *Features) UnitRows(x *tensor.Sparse) tensor.Sparse {
+// unitRows scales rows with the columns of f to length 1, counts as TF-IDF.
+func (f *Features) unitRows(x *tensor.Sparse) tensor.Sparse {
 	scaled := x.WithValues(slices.Clone(x.Value))
 	if f.Counts && !f.Unweighted {
 		rarity := make([]float32, x.Cols)

@@ -180,8 +180,8 @@ func (t *table) next() (row, error) {
 			return row{}, t.explain(err)
 		}
 		t.pending = 0
-		if len(cells) > MaxColumns {
-			return row{}, t.refuseExcess(line, MaxColumns, "column")
+		if len(cells) > maxColumns {
+			return row{}, t.refuseExcess(line, maxColumns, "column")
 		}
 		if trimCells(cells) {
 			if t.sheet != nil {

@@ -31,7 +31,7 @@ type Formula struct {
 	Plain string `json:"plain"`
 }
 
-func formula(tex string) Formula { return Formula{tex, Plain(tex)} }
+func formula(tex string) Formula { return Formula{tex, plain(tex)} }
 
 // Block is a block that has variables.
 type Block struct {

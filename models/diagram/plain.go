@@ -48,13 +48,13 @@ var (
 	superscripts = pairs("0 ⁰ 1 ¹ 2 ² 3 ³ 4 ⁴ 5 ⁵ 6 ⁶ 7 ⁷ 8 ⁸ 9 ⁹ − ⁻ ( ⁽ ) ⁾ ⊤ ᵀ ′ ′")
 )
 
-// Plain writes TeX in Unicode. A command that it does not know becomes its name,
+// plain writes TeX in Unicode. A command that it does not know becomes its name,
 // which suits \log and \tanh.
-func Plain(tex string) string {
+func plain(tex string) string {
 	var out strings.Builder
 	argument := func() (text string) {
 		text, tex = nextArgument(tex)
-		return Plain(text)
+		return plain(text)
 	}
 	for tex != "" {
 		var token string
@@ -79,7 +79,7 @@ func Plain(tex string) string {
 				out.WriteString(sign)
 			} else if token[0] == '{' {
 				inner, _ := nextArgument(token)
-				out.WriteString(Plain(inner))
+				out.WriteString(plain(inner))
 			} else {
 				out.WriteString(strings.TrimPrefix(token, `\`))
 			}

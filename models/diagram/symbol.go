@@ -56,6 +56,6 @@ func (s Symbol) marked(rank int) Symbol {
 
 // Plain returns the parts in Unicode.
 func (s Symbol) Plain() (base, sub, sup string) {
-	tight := func(tex string) string { return strings.ReplaceAll(Plain(tex), " ", "") }
+	tight := func(tex string) string { return strings.ReplaceAll(plain(tex), " ", "") }
 	return tight(s.Base), tight(s.Sub), tight(s.Sup)
 }

@@ -11,9 +11,9 @@ import (
 	"github.com/bdl-studio/studio/models/tensor"
 )
 
-// CheckpointFormat is the version of the checkpoint format: a zip archive with
+// checkpointFormat is the version of the checkpoint format: a zip archive with
 // progress.json and one entry of little-endian numbers per array.
-const CheckpointFormat = 1
+const checkpointFormat = 1
 
 const (
 	progressEntry = "progress.json"
@@ -76,7 +76,7 @@ func (t *Trainer) Save(w io.Writer) error {
 		}
 		return err
 	}
-	header, err := json.Marshal(storedProgress{CheckpointFormat, &t.options.Seed, t.progress})
+	header, err := json.Marshal(storedProgress{checkpointFormat, &t.options.Seed, t.progress})
 	if err == nil {
 		err = write(progressEntry, header)
 	}
@@ -129,8 +129,8 @@ func (t *Trainer) load(archive *zip.Reader) error {
 	if err := json.NewDecoder(entry).Decode(&stored); err != nil {
 		return err
 	}
-	if stored.Format != CheckpointFormat {
-		return fmt.Errorf("its format is %d, and this program reads %d", stored.Format, CheckpointFormat)
+	if stored.Format != checkpointFormat {
+		return fmt.Errorf("its format is %d, and this program reads %d", stored.Format, checkpointFormat)
 	}
 	if stored.Seed != nil && *stored.Seed != t.options.Seed { // its training rows would be among the test rows
 		return fmt.Errorf("it was trained with the seed %d, and this trainer has %d", *stored.Seed, t.options.Seed)

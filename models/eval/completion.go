@@ -136,7 +136,7 @@ func (j *completionJudge) Observe() float64 {
 	return j.completion(Validation).value(j.Lead().Name)
 }
 
-func (j *completionJudge) Lead() Metric { return LeadMetric(block.ByCompletion) }
+func (j *completionJudge) Lead() Metric { return leadMetric(block.ByCompletion) }
 
 // Measure adds the coherence and diversity of a model's topics to its perplexity.
 func (j *completionJudge) Measure(part Part) Metrics {

@@ -88,7 +88,7 @@ func (j *rankingJudge) Detail() Detail {
 	}
 	NewLister(j.pool, len(users), held.Cols, leadCutoff).Each(score, users, func(i int, best []Scored) {
 		relevant, _ := held.Row(int(users[i]))
-		d.Scores[i] = view.Number(ScoreList(best, relevant, leadCutoff).Recall)
+		d.Scores[i] = view.Number(scoreList(best, relevant, leadCutoff).Recall)
 		for _, scored := range best {
 			if _, hit := slices.BinarySearch(relevant, scored.Item); hit {
 				found[i] = append(found[i], scored.Item)

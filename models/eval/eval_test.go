@@ -31,10 +31,10 @@ func near(got, want float64) bool { return math.Abs(got-want) < 1e-4 }
 
 func TestListMetricsByHand(t *testing.T) {
 	ranking := []Scored{{Item: 0}, {Item: 1}, {Item: 2}, {Item: 3}, {Item: 4}}
-	if s := ScoreList(ranking, []int32{0, 3}, 5); !near(s.Recall, 1) || !near(s.NDCG, 0.8772) || !near(s.AP, (1+2.0/4)/2) {
+	if s := scoreList(ranking, []int32{0, 3}, 5); !near(s.Recall, 1) || !near(s.NDCG, 0.8772) || !near(s.AP, (1+2.0/4)/2) {
 		t.Errorf("two of two found: %+v", s)
 	}
-	if s := ScoreList(ranking, []int32{0, 3, 7, 8, 9}, 3); !near(s.Recall, 0.2) || !near(s.NDCG, 0.4693) || !near(s.AP, 1.0/3) {
+	if s := scoreList(ranking, []int32{0, 3, 7, 8, 9}, 3); !near(s.Recall, 0.2) || !near(s.NDCG, 0.4693) || !near(s.AP, 1.0/3) {
 		t.Errorf("one of five found: %+v", s)
 	}
 }
@@ -43,7 +43,7 @@ func TestTiesDoNotFavourTheRightAnswer(t *testing.T) {
 	var scratch listScratch
 	var recall, ndcg float64
 	for relevant := range int32(20) {
-		s := ScoreList(scratch.pick(make([]float32, 20), 5), []int32{relevant}, 5)
+		s := scoreList(scratch.pick(make([]float32, 20), 5), []int32{relevant}, 5)
 		recall, ndcg = recall+s.Recall/20, ndcg+s.NDCG/20
 	}
 	if !near(recall, 0.25) || !near(ndcg, 0.1474) {

@@ -19,7 +19,7 @@ type linkJudge struct {
 	baselines map[Part]Metrics
 }
 
-func (j *linkJudge) Lead() Metric { return LeadMetric(block.ByLinks) }
+func (j *linkJudge) Lead() Metric { return leadMetric(block.ByLinks) }
 
 func (j *linkJudge) Observe() float64 { return j.Measure(Watched).value(j.Lead().Name) }
 

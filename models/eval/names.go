@@ -28,7 +28,7 @@ func (m Metrics) Names(lead string) []string {
 
 // Lead names the metric that stands for the rest, or is empty if there are none.
 func (m Metrics) Lead() string {
-	for _, name := range slices.Concat([]string{"rmse", crps.Name, success.Name, LeadMetric(block.ByRanking).Name, LeadMetric(block.ByCompletion).Name, LeadMetric(block.ByLinks).Name}, m.Names("")) {
+	for _, name := range slices.Concat([]string{"rmse", crps.Name, success.Name, leadMetric(block.ByRanking).Name, leadMetric(block.ByCompletion).Name, leadMetric(block.ByLinks).Name}, m.Names("")) {
 		if _, measured := m[name]; measured {
 			return name
 		}

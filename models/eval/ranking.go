@@ -19,17 +19,17 @@ const (
 	maxWatchedUsers = 4000
 )
 
-// ListScores are the metrics of one ranked list.
-type ListScores struct {
+// listScores are the metrics of one ranked list.
+type listScores struct {
 	Recall float64 // hits ÷ relevant items
 	NDCG   float64 // Σ 1/log₂(rank+1) over hits, ÷ the most that the cutoff allows
 	AP     float64 // Σ precision at each hit, ÷ min(relevant items, cutoff)
 }
 
-// ScoreList measures the first cutoff places of a list against the relevant
+// scoreList measures the first cutoff places of a list against the relevant
 // items, which must be sorted and not empty.
-func ScoreList(list []Scored, relevant []int32, cutoff int) ListScores {
-	var s ListScores
+func scoreList(list []Scored, relevant []int32, cutoff int) listScores {
+	var s listScores
 	hits, ideal, possible := 0.0, 0.0, min(len(relevant), cutoff)
 	for place, scored := range list[:min(cutoff, len(list))] {
 		if _, hit := slices.BinarySearch(relevant, scored.Item); hit {
@@ -41,7 +41,7 @@ func ScoreList(list []Scored, relevant []int32, cutoff int) ListScores {
 	for place := range possible {
 		ideal += 1 / math.Log2(float64(place+2))
 	}
-	return ListScores{hits / float64(len(relevant)), s.NDCG / ideal, s.AP / float64(possible)}
+	return listScores{hits / float64(len(relevant)), s.NDCG / ideal, s.AP / float64(possible)}
 }
 
 func rankingScheme() scheme {
@@ -85,7 +85,7 @@ func newRankingJudge(ranker block.Ranker, split *Split, pool *tensor.Pool) *rank
 	return &rankingJudge{ranker: ranker, split: split, pool: pool, users: users, baselines: map[Part]Metrics{}}
 }
 
-func (j *rankingJudge) Lead() Metric { return LeadMetric(block.ByRanking) }
+func (j *rankingJudge) Lead() Metric { return leadMetric(block.ByRanking) }
 
 func (j *rankingJudge) Observe() float64 { return j.Measure(Watched).value(j.Lead().Name) }
 
@@ -118,11 +118,11 @@ func (j *rankingJudge) measure(ranker block.Ranker, part Part) Metrics {
 		cuts = []int{leadCutoff}
 	}
 
-	scores := make([]ListScores, len(users)*len(cuts))
+	scores := make([]listScores, len(users)*len(cuts))
 	visit := func(i int, best []Scored) {
 		relevant, _ := held.Row(int(users[i]))
 		for c, cutoff := range cuts {
-			scores[c*len(users)+i] = ScoreList(best, relevant, cutoff)
+			scores[c*len(users)+i] = scoreList(best, relevant, cutoff)
 		}
 	}
 	if shared, alike := ranker.(popularity); alike {
@@ -135,9 +135,9 @@ func (j *rankingJudge) measure(ranker block.Ranker, part Part) Metrics {
 		j.lister.Each(ranker.Score, users, visit, known...)
 	}
 	for c, cutoff := range cuts {
-		var sum ListScores
+		var sum listScores
 		for _, s := range scores[c*len(users) : (c+1)*len(users)] {
-			sum = ListScores{sum.Recall + s.Recall, sum.NDCG + s.NDCG, sum.AP + s.AP}
+			sum = listScores{sum.Recall + s.Recall, sum.NDCG + s.NDCG, sum.AP + s.AP}
 		}
 		for name, total := range map[string]float64{"recall": sum.Recall, "ndcg": sum.NDCG, "map": sum.AP} {
 			metrics[fmt.Sprintf("%s@%d", name, cutoff)] = view.Number(total / float64(len(users)))

@@ -60,14 +60,14 @@ func NewJudge(judged block.Judging, task block.Block, split *Split, pool *tensor
 	return schemes()[judged].judge(task, split, pool)
 }
 
-// LeadMetric returns the metric that usually stands for a kind of task. A judge may
+// leadMetric returns the metric that usually stands for a kind of task. A judge may
 // lead with another, as for explicit ratings.
-func LeadMetric(judged block.Judging) Metric { return schemes()[judged].lead }
+func leadMetric(judged block.Judging) Metric { return schemes()[judged].lead }
 
-// LeadNames returns the name of every LeadMetric.
+// LeadNames returns the name of every scheme's lead metric.
 func LeadNames() (names []string) {
 	for _, judged := range slices.Sorted(maps.Keys(schemes())) {
-		names = append(names, LeadMetric(judged).Name)
+		names = append(names, leadMetric(judged).Name)
 	}
 	return names
 }

@@ -44,12 +44,12 @@ type SplitKind struct {
 	Rejudge string
 }
 
-// SplitKinds lists the splits that fit a kind of task, the usual one first.
-func SplitKinds(judged block.Judging) []string { return append(schemes()[judged].kinds, "none") }
+// splitKinds lists the splits that fit a kind of task, the usual one first.
+func splitKinds(judged block.Judging) []string { return append(schemes()[judged].kinds, "none") }
 
 // ParseSplit reads the name of a split, and refuses one that does not fit the task.
 func ParseSplit(text string, judged block.Judging) (SplitKind, *refusal.Error) {
-	kind, kinds := SplitKind{name: text, judged: judged}, SplitKinds(judged)
+	kind, kinds := SplitKind{name: text, judged: judged}, splitKinds(judged)
 	if count, ok := strings.CutPrefix(text, "given:"); ok && slices.Contains(kinds, "given:P") {
 		kind.name = "given"
 		if kind.given, _ = strconv.Atoi(count); kind.given < 1 {

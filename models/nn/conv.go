@@ -79,9 +79,9 @@ func (t *Tape) NewConv(name string, in Shape, channels, size, stride int) Conv {
 	return Conv{Layer: t.NewLayer(name, w.patchSize(), channels), Out: w.coarse, window: w}
 }
 
-// NewTransposedConv adds the transpose of NewConv: it reads what that writes, and
+// newTransposedConv adds the transpose of NewConv: it reads what that writes, and
 // writes images of the shape out. Each number of those has a bias of its own.
-func (t *Tape) NewTransposedConv(name string, out Shape, channels, size, stride int) Conv {
+func (t *Tape) newTransposedConv(name string, out Shape, channels, size, stride int) Conv {
 	w := newWindow(out, channels, size, stride)
 	layer := Layer{t.NewParam(name+"/weights", w.patchSize(), channels), t.newBias(name, out.Size()), t}
 	return Conv{Layer: layer, Out: out, window: w, transposed: true}

@@ -125,7 +125,7 @@ func (t *Tape) NewEncoder(name string, d Design) *Stack {
 		}
 	}
 	if d.Cells > 0 {
-		lstm, packing := t.NewLSTM(s.nextName(), s.Width/shape.lines(), d.Cells), t.NewEvenPacking(shape.lines())
+		lstm, packing := t.NewLSTM(s.nextName(), s.Width/shape.lines(), d.Cells), t.newEvenPacking(shape.lines())
 		s.add(2*d.Cells, func(x *Node) *Node {
 			steps := packing.Split(x)
 			return Last(lstm.Apply(packing, &steps, nil))
@@ -155,7 +155,7 @@ func (t *Tape) NewDecoder(name string, inputs int, d Design) *Stack {
 		s.Bias = s.addDense(coarsest.Size(), len(d.Channels) == 0).Bias
 	}
 	for i, channels := range slices.Backward(d.Channels) {
-		c := t.NewTransposedConv(s.nextName(), shapes[i], channels, filterSize, filterStride)
+		c := t.newTransposedConv(s.nextName(), shapes[i], channels, filterSize, filterStride)
 		s.addConv(c, i == 0)
 		s.Bias = c.Bias
 	}
@@ -166,9 +166,9 @@ func (t *Tape) NewDecoder(name string, inputs int, d Design) *Stack {
 func (s *Stack) addWriter(out Shape, cells int, last bool) {
 	t, steps := s.tape, out.lines()
 	s.addDense(2*cells, true)
-	lstm, packing := t.NewLSTM(s.nextName(), 0, cells), t.NewEvenPacking(steps)
+	lstm, packing := t.NewLSTM(s.nextName(), 0, cells), t.newEvenPacking(steps)
 	s.add(steps*cells, func(x *Node) *Node { return lstm.Apply(packing, nil, x).Outputs.Join() }, lstm.Randomise)
-	line := t.NewTransposedConv(s.nextName(), Shape{1, steps, out.Size() / steps}, cells, 1, 1)
+	line := t.newTransposedConv(s.nextName(), Shape{1, steps, out.Size() / steps}, cells, 1, 1)
 	s.addConv(line, last)
 	s.Bias = line.Bias
 }

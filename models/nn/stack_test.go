@@ -66,7 +66,7 @@ func TestSmoothImageLayersMatchFiniteDifferences(t *testing.T) {
 	first := tape.NewConv("first", in, 3, 4, 2)
 	second := tape.NewConv("second", first.Out, 2, 3, 1)
 	coarse := second.Apply(first.Apply(x, Tanh), Tanh)
-	rebuilt := tape.NewTransposedConv("back", in, 2, 4, 2).Apply(coarse, Identity)
+	rebuilt := tape.newTransposedConv("back", in, 2, 4, 2).Apply(coarse, Identity)
 	term := tape.Reconstruct(rebuilt, x, Gaussian{Precision: 0.5})
 	randomise(tape)
 	matchDifferences(t, tape, Batch{Rows: tensor.Range(imageGrain + 2)}, 0, term)

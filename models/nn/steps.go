@@ -2,8 +2,8 @@ package nn
 
 import "github.com/bdl-studio/studio/models/tensor"
 
-// NewEvenPacking adds the layout of sequences that all have the same length.
-func (t *Tape) NewEvenPacking(steps int) *Packing {
+// newEvenPacking adds the layout of sequences that all have the same length.
+func (t *Tape) newEvenPacking(steps int) *Packing {
 	return t.NewPacking(steps, func(int32) int { return steps })
 }
 

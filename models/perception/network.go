@@ -3,11 +3,11 @@ package perception
 
 import (
 	"fmt"
-	"github.com/bdl-studio/studio/models/data"
-	"github.com/bdl-studio/studio/models/learn"
 	"slices"
 
 	"github.com/bdl-studio/studio/models/block"
+	"github.com/bdl-studio/studio/models/data"
+	"github.com/bdl-studio/studio/models/learn"
 	"github.com/bdl-studio/studio/models/nn"
 	"github.com/bdl-studio/studio/models/tensor"
 )

@@ -150,7 +150,7 @@ func (f *Figure) fold(d *diagram.Diagram, folded []string) {
 		}
 		title := d.Blocks[slices.IndexFunc(d.Blocks, func(b diagram.Block) bool { return b.ID == v.Block })].Title
 		f.Nodes = append(f.Nodes, Node{ID: v.Block, Block: v.Block, Role: v.Role, Shape: Folded, Title: title, Plates: slices.Clone(v.Plates), Terms: v.Terms,
-			Rect: Rect{Width: max(TextWidth(title), TextWidth(v.Block)) + 20, Height: 46}})
+			Rect: Rect{Width: max(textWidth(title), textWidth(v.Block)) + 20, Height: 46}})
 	}
 	for _, declared := range d.Edges {
 		edge := diagram.Edge{From: shownAs[declared.From], To: shownAs[declared.To]}

@@ -35,8 +35,8 @@ func ems(text string) (width float64) {
 	return width
 }
 
-// TextWidth returns the room that a label gets.
-func TextWidth(text string) float64 { return TextSize * ems(text) }
+// textWidth returns the room that a label gets.
+func textWidth(text string) float64 { return TextSize * ems(text) }
 
 // SymbolWidth returns the room that a variable's symbol gets.
 func SymbolWidth(s diagram.Symbol) float64 {
@@ -45,5 +45,5 @@ func SymbolWidth(s diagram.Symbol) float64 {
 }
 
 func plateLabelWidth(p diagram.Plate) float64 {
-	return SymbolWidth(diagram.ParseSymbol(p.Count)) + TextWidth(" "+p.Name)
+	return SymbolWidth(diagram.ParseSymbol(p.Count)) + textWidth(" "+p.Name)
 }
