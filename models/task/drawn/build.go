@@ -28,6 +28,7 @@ type task struct {
 	settled codes
 	// lowest and highest are the range of the ratings.
 	lowest, highest float32
+	bilinear        *bilinear // nil if the ratings' mean is not so
 	// scoring is held by a Ranker's methods, which are called from many threads.
 	scoring sync.Mutex
 }
@@ -62,6 +63,7 @@ func newTask(b *binding, s settings) *task {
 	if b.set.Has(data.Ratings) {
 		t.lowest, t.highest = slices.Min(b.set.Ratings.Value), slices.Max(b.set.Ratings.Value)
 	}
+	t.bilinear = t.predicting.asBilinear()
 	return t
 }
 

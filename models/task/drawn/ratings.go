@@ -49,6 +49,12 @@ func (t *task) foreseePairs(user int32, items []int32, w way, draws int) (foreca
 
 // Score implements block.Ranker.
 func (t *task) Score(users []int32, out tensor.Matrix) {
+	if t.bilinear != nil {
+		t.scoring.Lock()
+		defer t.scoring.Unlock()
+		t.scoreByProduct(users, out)
+		return
+	}
 	items := tensor.Range(out.Cols)
 	for i, user := range users {
 		for item, f := range t.foreseePairs(user, items, way{centre: true}, 1) {
