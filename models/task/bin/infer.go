@@ -16,7 +16,8 @@ const (
 	// maxCombinations bounds the joint values of the unknown categories that are summed over. Further ones are drawn.
 	maxCombinations = 32
 	// drawsPerNet share one draw of the weights.
-	drawsPerNet = 16
+	drawsPerNet  = 16
+	rowsPerChunk = 16
 	// An answer that rests on fewer than scarceDraws effective ones is tried again with more.
 	answerDraws, retryDraws, scarceDraws = 1024, 16384, 100
 )
@@ -79,6 +80,21 @@ func (m *model) inferCarefully() inference {
 		}
 		return longer(h, row, given)
 	}
+}
+
+// eachRow shares rows among the threads, each with an inference of its own.
+func (m *model) eachRow(rows int, start func(*model) inference, visit func(infer inference, row int)) {
+	infers := make([]inference, m.pool.Threads())
+	m.pool.For(rows, rowsPerChunk, func(lo, hi, worker int) {
+		if infers[worker] == nil {
+			own := *m
+			own.pool = m.pool.Serial(worker)
+			infers[worker] = start(&own)
+		}
+		for row := lo; row < hi; row++ {
+			visit(infers[worker], row)
+		}
+	})
 }
 
 // condition builds the joint Gaussian of the hinge and the variables, and conditions it on each given value.

@@ -19,7 +19,12 @@ func (m *model) addTerms() {
 // priorOp draws the nets' weights for a batch, and brings them their gradients and their prior's.
 type priorOp struct{ *model }
 
-func (op priorOp) Forward() { op.eachWeights(func(w *weights) { w.draw(w.drawn, op.tape.Batch.Key) }) }
+func (op priorOp) Forward() {
+	op.eachWeights(func(w *weights) {
+		w.draw(w.drawn, w.grad.Data, op.tape.Batch.Key)
+		clear(w.grad.Data)
+	})
+}
 
 func (op priorOp) Backward() {
 	if batch := op.tape.Batch; !batch.Frozen {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/bdl-studio/studio/models/block"
 	"github.com/bdl-studio/studio/models/data"
@@ -34,15 +35,15 @@ func (m *model) targets(rows *data.NewRows, draws int) ([]learn.Belief, error) {
 	if m.variables[m.target].first != nil { // the weights are drawn too
 		draws = max(2*draws, leastNets*drawsPerNet)
 	}
-	values, infer, beliefs := m.read(inputs, nil), m.inferWith(draws), make([]learn.Belief, inputs.Rows)
-	for row := range beliefs {
+	values, beliefs := m.read(inputs, nil), make([]learn.Belief, inputs.Rows)
+	m.eachRow(inputs.Rows, func(own *model) inference { return own.inferWith(draws) }, func(infer inference, row int) {
 		for k, v := range m.variables {
 			if v.unknown {
 				values.Row(row)[k] = missing
 			}
 		}
 		beliefs[row] = infer(h, row, values.Row(row)).beliefs[m.target]
-	}
+	})
 	return beliefs, nil
 }
 
@@ -142,20 +143,21 @@ func (m *model) PredictNew(in block.NewInput, _ view.Query) (table view.Table, n
 	if err != nil {
 		return table, nil, err
 	}
-	values, infer, answers, scarce := m.read(rows.Inputs, rows.Target.Values), m.inferCarefully(), make([][]any, rows.Inputs.Rows), 0
-	for row := range answers {
+	values, answers := m.read(rows.Inputs, rows.Target.Values), make([][]any, rows.Inputs.Rows)
+	var scarce atomic.Int32
+	m.eachRow(len(answers), (*model).inferCarefully, func(infer inference, row int) {
 		a := infer(h, row, values.Row(row))
 		if a.effective < scarceDraws {
-			scarce++
+			scarce.Add(1)
 		}
 		for k, v := range m.variables {
 			for _, number := range v.report(a.beliefs[k], columns[v.column].Values[row]) {
 				answers[row] = append(answers[row], number)
 			}
 		}
-	}
-	if table.Rows = slices.Values(answers); scarce > 0 {
-		notes = append(notes, fmt.Sprintf("In %d of the rows, the model finds the given values so unlikely that its answers are rough.", scarce))
+	})
+	if table.Rows = slices.Values(answers); scarce.Load() > 0 {
+		notes = append(notes, fmt.Sprintf("In %d of the rows, the model finds the given values so unlikely that its answers are rough.", scarce.Load()))
 	}
 	return table, notes, nil
 }

@@ -34,7 +34,9 @@ func (m *model) newSampler(draws int) *sampler {
 	for _, v := range m.variables {
 		s.passes = append(s.passes, v.newPass(most))
 		for i := range s.nets {
-			draw := func(w *weights) tensor.Matrix { return w.draw(tensor.New(w.drawn.Rows, w.drawn.Cols), key.At(i)) }
+			draw := func(w *weights) tensor.Matrix {
+				return w.draw(tensor.New(w.drawn.Rows, w.drawn.Cols), make([]float32, len(w.drawn.Data)), key.At(i))
+			}
 			if v.first == nil {
 				s.nets[i] = append(s.nets[i], net{})
 			} else {

@@ -107,13 +107,12 @@ func (w *weights) start(key rng.Key, gain float64) {
 	tensor.Fill(w.logSD.Value.Data, startingLogSD)
 }
 
-func (w *weights) draw(into tensor.Matrix, key rng.Key) tensor.Matrix {
-	sds := w.grad.Data
+// draw uses sds as scratch.
+func (w *weights) draw(into tensor.Matrix, sds []float32, key rng.Key) tensor.Matrix {
 	tensor.Exp(sds, w.logSD.Value.Data)
 	tensor.Normal(into.Data, key.For(w.mean.Name))
 	tensor.Mul(into.Data, into.Data, sds)
 	tensor.Add(into.Data, 1, w.mean.Value.Data)
-	clear(w.grad.Data)
 	return into
 }
 
