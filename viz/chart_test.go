@@ -92,6 +92,19 @@ func TestLongSheetsRunOverPagesAndColumnsHaveHeadings(t *testing.T) {
 	}
 }
 
+func TestAWideSheetIsCutIntoTablesThatKeepItsFirstColumn(t *testing.T) {
+	sheet := &view.Sheet{Rows: make([]view.Row, 1)}
+	for _, name := range strings.Split("abcdefghijklm", "") {
+		sheet.Columns, sheet.Rows[0].Cells = append(sheet.Columns, view.Column{Name: name}), append(sheet.Rows[0].Cells, view.TextCell(strings.ToUpper(name)))
+	}
+	tex := string(export(t, sheet, TeX))
+	for _, line := range []string{"a & b & c & d & e & f", "A & G & H & I & J & K", "a & l & m", "A & L & M"} {
+		if !strings.Contains(tex, "\n"+line+` \\`) {
+			t.Fatalf("no line %q in\n%s", line, tex)
+		}
+	}
+}
+
 func TestManyCategoriesStayLegible(t *testing.T) {
 	for n, want := range map[int]int{3: 3, 20: 20, 200: 23} {
 		chart := &view.Chart{Traces: []view.Trace{{Shape: view.Points, Marks: []view.Mark{{}}}}}

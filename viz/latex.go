@@ -3,6 +3,7 @@ package viz
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/bdl-studio/studio/models/view"
@@ -26,9 +27,34 @@ const floatLines = 45
 // longCell is the length from which a column's text is wrapped.
 const longCell = 36
 
-// writeSheetTeX writes a table that needs the package booktabs. A bare one has no
-// caption and no float.
+// A sheet of over wideSheet columns is cut into tables that each have its first and up to partColumns others.
+const wideSheet, partColumns = 12, 5
+
 func writeSheetTeX(w io.Writer, s *view.Sheet, _ string, bare bool) error {
+	if len(s.Columns) <= wideSheet {
+		_, err := io.WriteString(w, tableTeX(s, bare))
+		return err
+	}
+	var parts []string
+	for from := 1; from < len(s.Columns); from += partColumns {
+		to := min(from+partColumns, len(s.Columns))
+		part := view.Sheet{Heading: s.Heading, Columns: slices.Concat(s.Columns[:1], s.Columns[from:to])}
+		if from > 1 {
+			part.Note = "Continued."
+		}
+		for _, row := range s.Rows {
+			row.Cells = slices.Concat(row.Cells[:1], row.Cells[from:to])
+			part.Rows = append(part.Rows, row)
+		}
+		parts = append(parts, tableTeX(&part, bare))
+	}
+	_, err := io.WriteString(w, strings.Join(parts, "\n"))
+	return err
+}
+
+// tableTeX returns a table that needs the package booktabs. A bare one has no
+// caption and no float.
+func tableTeX(s *view.Sheet, bare bool) string {
 	var columns string
 	header := make([]string, len(s.Columns))
 	for k, column := range s.Columns {
@@ -60,8 +86,7 @@ func writeSheetTeX(w io.Writer, s *view.Sheet, _ string, bare bool) error {
 	} else if !bare {
 		text = "\\begin{table*}\n\\centering\\small\n" + caption + "\n" + text + "\\end{table*}\n"
 	}
-	_, err := io.WriteString(w, needs+text)
-	return err
+	return needs + text
 }
 
 func columnType(s *view.Sheet, k int) string {
