@@ -41,6 +41,9 @@ func (a *app) checked(ctx context.Context, asked api.Check) (checked api.Checked
 		checked.Variables = d.Variables
 	}
 	inspection := web.Inspection{Graph: asked.Graph, Blocks: a.blocks, Problems: problems, Selected: asked.Selected}
+	if plan != nil { // it has the defaults that depend on other blocks
+		inspection.Graph = plan.Graph
+	}
 	checked.Inspector, err = web.Render(ctx, web.Inspector(inspection))
 	return checked, err
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bdl-studio/studio/models"
 	"github.com/bdl-studio/studio/models/engine"
+	"github.com/bdl-studio/studio/samples"
 	"github.com/bdl-studio/studio/web/api"
 )
 
@@ -37,6 +38,10 @@ func TestEditing(t *testing.T) {
 		return api.Edit{Graph: graph, Socket: engine.Socket{Block: block}, To: to}
 	}
 	draft := func(text string) api.Document { return api.Document{Graph: engine.Graph{Draft: &text}} }
+	rebuilding, _ := samples.Preset("bbb")
+	if err := rebuilding.Set("perception.type", "vae"); err != nil {
+		t.Fatal(err)
+	}
 	const rename, source = "POST /api/edit/rename", "POST /api/edit/source"
 	c.tryAll(map[string]exchange{
 		"rename":        {request: rename, body: edit("hinge", "铰链"), status: 200, has: []string{`"to":"铰链.code"`, `"from":"铰链.latent"`}},
@@ -48,6 +53,7 @@ func TestEditing(t *testing.T) {
 		"unreadable":    {request: source, body: draft("name: m\nbloks: []"), status: 200, has: []string{`"graph":null`, `"line":2`}},
 		"empty":         {request: source, body: draft(""), status: 200},
 		"bad setting":   {request: source, body: draft("blocks:\n- id: h\n  type: hinge\n  params:\n    variance: x"), status: 200, has: []string{`"line":5`, `"variance":"x"`}},
+		"true default":  {request: "POST /api/check", body: api.Check{Graph: rebuilding, Selected: "task"}, status: 200, has: []string{`value=\"16\"`}},
 		"estimate":      {request: "POST /api/check/cost", body: api.Start{Graph: graph}, status: 200, has: []string{` MB"`, `"seconds":`}},
 		"no estimate":   {request: "POST /api/check/cost", body: api.Start{}, status: 200, has: []string{"no data block"}},
 	})
