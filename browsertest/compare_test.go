@@ -61,7 +61,7 @@ func TestCompareHingesToAVerdict(t *testing.T) {
 
 func TestComparisonStopsResumesAndSurvivesARestart(t *testing.T) {
 	p := openPage(t, "/")
-	p.expected = []string{"WebSocket connection"}
+	p.expected = []string{"WebSocket connection", "ERR_CONNECTION_REFUSED"}
 	p.makeEndless()
 	p.see("#save-state", "Saved")
 	p.click("#compare")
