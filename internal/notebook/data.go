@@ -13,7 +13,6 @@ import (
 	"github.com/bdl-studio/studio/models/data"
 	"github.com/bdl-studio/studio/models/refusal"
 	"github.com/bdl-studio/studio/models/sim"
-	"github.com/bdl-studio/studio/models/tensor"
 	"github.com/bdl-studio/studio/models/view"
 )
 
@@ -80,7 +79,8 @@ func (s *service) readData(request script.Request) (reply script.Reply, err erro
 	}
 	names := slices.Sorted(maps.Keys(parts))
 	if request.Verb == script.DescribeData {
-		sizes := map[string]int{"users": set.Users.Len(), "items": set.Items.Len(), "ratings": len(set.Ratings.Index), "words": len(set.Content.Columns)}
+		sizes := map[string]int{"users": set.Users.Len(), "items": set.Items.Len(), "ratings": len(set.Ratings.Index), "words": len(set.Content.Columns),
+			"rows": set.Table.Inputs.Rows + len(set.Series.Times) + len(set.Events.Times) + set.Transitions.Len()}
 		return script.Reply{Sizes: sizes, Parts: names, Notes: set.Notes}, nil
 	}
 	part, found := parts[request.Part]
@@ -88,55 +88,6 @@ func (s *service) readData(request script.Request) (reply script.Reply, err erro
 		return reply, refusal.New("", fmt.Sprintf("the data has no table %.60q", request.Part), "use one of "+strings.Join(names, ", "))
 	}
 	return columnsOf(part)
-}
-
-func partsOf(set *data.Set) map[string]view.Table {
-	parts := map[string]view.Table{}
-	plate := func(name string, p *data.Plate, ratings func(int) int) {
-		if p.Len() > 0 {
-			parts[name] = rowsOf([]string{"id", "title", "text", "ratings"}, p.Len(), func(i int) []any { return []any{p.IDs[i], p.Title(i), p.Text(i), ratings(i)} })
-		}
-	}
-	byUser, byItem := make([]int, set.Users.Len()), make([]int, set.Items.Len())
-	for user := range set.Ratings.Rows {
-		items, _ := set.Ratings.Row(user)
-		byUser[user] = len(items)
-		for _, item := range items {
-			byItem[item]++
-		}
-	}
-	plate("users", &set.Users, func(i int) int { return byUser[i] })
-	plate("items", &set.Items, func(i int) int { return byItem[i] })
-
-	entries := func(name string, matrix *tensor.Sparse, rows, columns []string, header ...string) {
-		if len(matrix.Index) == 0 {
-			return
-		}
-		parts[name] = view.Table{Header: header, Rows: func(yield func([]any) bool) {
-			for i := range matrix.Rows {
-				at, values := matrix.Row(i)
-				for k, j := range at {
-					if !yield([]any{rows[i], columns[j], values[k]}) {
-						return
-					}
-				}
-			}
-		}}
-	}
-	entries("ratings", &set.Ratings, set.Users.IDs, set.Items.IDs, "user", "item", "rating")
-	entries("content", &set.Content.Values, set.Items.IDs, set.Content.Columns, "item", "word", "value")
-	entries("user-content", &set.UserContent.Values, set.Users.IDs, set.UserContent.Columns, "user", "word", "value")
-	entries("tags", &set.Tags.Values, set.Items.IDs, set.Tags.Columns, "item", "tag", "value")
-	entries("links", &set.Links, set.Items.IDs, set.Items.IDs, "from", "to", "value")
-	entries("user-links", &set.UserLinks, set.Users.IDs, set.Users.IDs, "from", "to", "value")
-	return parts
-}
-
-func rowsOf(header []string, rows int, row func(int) []any) view.Table {
-	return view.Table{Header: header, Rows: func(yield func([]any) bool) {
-		for i := 0; i < rows && yield(row(i)); i++ {
-		}
-	}}
 }
 
 // columnsOf makes a column text if any of its cells is, and reads an empty cell among numbers as NaN.

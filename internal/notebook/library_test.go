@@ -39,6 +39,9 @@ func TestLibrary(t *testing.T) {
 		"t.sort('name')['n'], t.head(1)['name'], t.array().shape":                                            `([3, 2, NaN], ["b"], [3, 1])`,
 		"load_data('readers').table('items')['ratings'].sum() == load_data('readers').table('ratings').size": "True",
 		"simulate(variance=0.5, readers=20, books=60).table('truth')['variance'].mean()":                     "0.5",
+		"d = load_data('moons')\nd, d.table('table')['moon'][:2], d.table('table')['x'][0]":                  `(Data(400 rows), ["upper", "lower"], -0.64)`,
+		"s = load_data('us-unemployment').table('series')\ns.size, s.columns, s['time'][0] == 946684800":     `(1708, ["series", "time", "value"], True)`,
+		"e = load_data('pump-logs').table('events')\ne.size, e['sequence'][0], e['time'][1], e['type'][1]":   `(6876, "pump 01", 3.498, "alarm")`,
 		"a = preset('cdl')\nb = a.set({'perception.hidden': [8, 4], 'perception.type': 'vae'}).hinge('lv')\n" +
 			"a.blocks['perception'], b.blocks['perception'], b.settings['perception.hidden'], b.settings['hinge.kind']": `("psdae", "vae", [8, 4], "lv")`,
 		"a = preset('cdl')\na.remove('hinge').remove('perception').problems, len(a.unwire('data.ratings', 'task.ratings').problems)": "([], 1)",

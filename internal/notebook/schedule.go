@@ -19,6 +19,8 @@ const (
 	stoppedMessage  = "The cell was stopped."
 )
 
+const queuedMessage = "The cell waits for a free processor."
+
 // settle works out where each cell stands, and starts the first that can run
 // unless another is computing. The caller holds the mutex.
 func (s *Session) settle() {
@@ -122,6 +124,13 @@ func (s *Session) start(n *node) {
 	}
 	for _, in := range n.inputs {
 		work.Inputs[in.name] = in.from.values
+	}
+	work.Queues = func(waiting bool) {
+		s.update(func() {
+			if j.progress = (outcome{status: Running}); waiting {
+				j.progress.message = queuedMessage
+			}
+		})
 	}
 	work.Serve = func(ctx context.Context, request script.Request) (script.Reply, error) {
 		return s.service.serve(ctx, request, func(train func(started) error) error { return s.train(n, j, train) })

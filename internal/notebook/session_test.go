@@ -1,6 +1,7 @@
 package notebook
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,7 +11,24 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	"github.com/bdl-studio/studio/internal/notebook/script"
 )
+
+// crowdedHost has a queue in which nothing moves.
+type crowdedHost struct{ Host }
+
+func (h crowdedHost) Turn() script.Turn            { return h }
+func (crowdedHost) Due() bool                      { return true }
+func (crowdedHost) Keep(ctx context.Context) error { <-ctx.Done(); return ctx.Err() }
+func (crowdedHost) End()                           {}
+
+func TestALongCellSaysThatItQueues(t *testing.T) {
+	p := open(t, crowdedHost{newHost(t)}, patient, code("long", "for _ in range(1000000):\n  for _ in range(1000000):\n    pass"))
+	p.until("long", func(s State) bool { return s.Message == queuedMessage })
+	p.Interrupt()
+	p.want("long", Stale, stoppedMessage)
+}
 
 func TestCellsFollowTheirInputsInAnyOrder(t *testing.T) {
 	p := open(t, newHost(t), patient, code("last", "double + 1"), code("double", "double = 2 * n"), slider("n", "3"), code("apart", "'apart'"))

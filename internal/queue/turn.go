@@ -12,9 +12,14 @@ type Turn struct {
 // Turn returns one that holds nothing yet. That of a nil seat never waits.
 func (s *Seat) Turn() *Turn { return &Turn{seat: s} }
 
+// Due reports whether Keep would have to queue.
+func (t *Turn) Due() bool {
+	return t.seat != nil && (t.ticket == nil || t.seat.queue.overdue(t.ticket))
+}
+
 // Keep returns when the work may go on. Call it often: it is where the work gives way to others.
 func (t *Turn) Keep(ctx context.Context) error {
-	if t.seat == nil || t.ticket != nil && !t.seat.queue.overdue(t.ticket) {
+	if !t.Due() {
 		return nil
 	}
 	t.End()

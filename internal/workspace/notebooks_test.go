@@ -13,6 +13,7 @@ import (
 
 	"github.com/bdl-studio/studio/internal/notebook"
 	"github.com/bdl-studio/studio/models/engine"
+	"github.com/bdl-studio/studio/models/refusal"
 )
 
 // texts makes a document of words such as "a" and "b2": a cell's id is its first letter.
@@ -85,6 +86,24 @@ func TestARepeatedEditIsAppliedOnce(t *testing.T) {
 	if cells, conflicts := sources(must(store.Save(ctx, id, first))); cells[0] != "a2" || conflicts != nil {
 		t.Errorf("got %v and %v", cells, conflicts)
 	}
+}
+
+func TestOnlySoManyNotebooksAreInUse(t *testing.T) {
+	store, ctx := open(t, t.TempDir()).Notebooks, t.Context()
+	var ids []string
+	for range maxBusySessions + 1 {
+		ids = append(ids, must(store.Create(ctx, texts("a"))).ID)
+	}
+	first := must(store.Acquire(ctx, ids[0]))
+	for _, id := range ids[1:maxBusySessions] {
+		defer must(store.Acquire(ctx, id)).Release()
+	}
+	if _, err := store.Acquire(ctx, ids[maxBusySessions]); !refusal.Is(err) {
+		t.Fatalf("one too many: %v", err)
+	}
+	must(store.Acquire(ctx, ids[1])).Release() // a second tab shares its session
+	first.Release()
+	must(store.Acquire(ctx, ids[maxBusySessions])).Release()
 }
 
 func TestADamagedRevisionLeavesTheEarlierOnes(t *testing.T) {

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -14,6 +15,8 @@ const (
 	// A session that nobody uses and that runs nothing ends after sessionIdle, or when it is one too many.
 	sessionIdle     = 10 * time.Minute
 	maxIdleSessions = 4
+	// maxBusySessions bounds one person's child processes.
+	maxBusySessions = 16
 )
 
 // OpenNotebook is a notebook with its session, which every tab shares.
@@ -43,6 +46,9 @@ func (ns *Notebooks) Acquire(ctx context.Context, id string) (*OpenNotebook, err
 		return nil, err
 	}
 	open := ns.open[id]
+	if busy := len(ns.open) - len(ns.idle()); busy >= maxBusySessions && (open == nil || !open.busy()) {
+		return nil, refusal.New("", fmt.Sprintf("%d notebooks are in use already", busy), "close one, or stop its cells")
+	}
 	if open == nil {
 		open = &OpenNotebook{owner: ns, gone: make(chan struct{}), changed: make(chan struct{}), session: notebook.NewSession(ns.host)}
 		open.idle = time.AfterFunc(sessionIdle, open.endIfIdle)
@@ -70,7 +76,7 @@ func (o *OpenNotebook) Release() {
 	o.users--
 	o.released = o.owner.now()
 	o.idle.Reset(sessionIdle)
-	idle := slices.DeleteFunc(slices.Collect(maps.Values(o.owner.open)), (*OpenNotebook).busy)
+	idle := o.owner.idle()
 	slices.SortFunc(idle, func(a, b *OpenNotebook) int { return a.released.Compare(b.released) })
 	for _, old := range idle[:max(len(idle)-maxIdleSessions, 0)] {
 		old.end()
@@ -90,6 +96,10 @@ func (o *OpenNotebook) endIfIdle() {
 }
 
 // The caller of the methods below holds the owner's mu.
+
+func (ns *Notebooks) idle() []*OpenNotebook {
+	return slices.DeleteFunc(slices.Collect(maps.Values(ns.open)), (*OpenNotebook).busy)
+}
 
 func (o *OpenNotebook) busy() bool {
 	states, _ := o.session.Snapshot()

@@ -2,6 +2,7 @@ package script
 
 import (
 	"fmt"
+	"strings"
 
 	"go.starlark.net/starlark"
 
@@ -23,10 +24,10 @@ func dataEntries() []entry {
 			func(e *execution, noise string, variance float64, readers, books int, seed int64) (*dataSet, error) {
 				return describeData(e, Data{Simulated: &sim.ReadersConfig{Seed: seed, Readers: readers, Books: books, Noise: sim.Noise(noise), Variance: variance}})
 			}},
-		{"Data.sizes", "A dict of the numbers of `users`, `items`, `ratings` and `words`.", func(d *dataSet) map[string]int { return d.about.Sizes }},
+		{"Data.sizes", "A dict of the numbers of `users`, `items`, `ratings` and `words`, and of the `rows` of a table, series, events or transitions.", func(d *dataSet) map[string]int { return d.about.Sizes }},
 		{"Data.notes", "Sentences that say what was read, dropped and assumed.", func(d *dataSet) []string { return d.about.Notes }},
 		{"Data.parts", "The names of its tables.", (*dataSet).words},
-		{"Data.table(part)", "A table such as `items`, `users`, `ratings`, `content` or `links`. Simulated data also has `truth`. Tables of examples, series, events and transitions are not offered.",
+		{"Data.table(part)", "A table such as `items`, `users`, `ratings`, `content`, `links`, `table`, `series` or `events`. Dates are Unix seconds. Simulated readers also have `truth`. Transitions have no table.",
 			func(e *execution, d *dataSet, part string) (*table, error) {
 				return askTable(e, Request{Verb: ReadData, Data: d.source, Part: part})
 			}},
@@ -43,8 +44,13 @@ func describeData(e *execution, source Data) (*dataSet, error) {
 func (d *dataSet) words() []string { return d.about.Parts }
 
 func (d *dataSet) String() string {
-	sizes := d.about.Sizes
-	return fmt.Sprintf("Data(%d users, %d items, %d ratings, %d words)", sizes["users"], sizes["items"], sizes["ratings"], sizes["words"])
+	var counts []string
+	for _, what := range []string{"users", "items", "ratings", "words", "rows"} {
+		if n := d.about.Sizes[what]; n > 0 {
+			counts = append(counts, fmt.Sprint(n, " ", what))
+		}
+	}
+	return "Data(" + strings.Join(counts, ", ") + ")"
 }
 
 func toData(value starlark.Value) (Data, error) {

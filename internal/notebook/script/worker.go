@@ -63,6 +63,8 @@ func (v *Values) Release() {
 
 // Turn is a cell's place in a queue for processors.
 type Turn interface {
+	// Due reports whether Keep would have to queue.
+	Due() bool
 	// Keep returns when the cell may go on computing, or ctx has ended.
 	Keep(ctx context.Context) error
 	End()
@@ -75,6 +77,7 @@ type Job struct {
 	Inputs  map[string]*Values // by the name to take from each
 	Limit   time.Duration      // of its own time
 	Turn    Turn               // may be nil; waiting for it is not the cell's time
+	Queues  func(waiting bool) // is told when a wait for the turn begins and ends
 	// Serve answers the cell's requests. An error ends the cell.
 	Serve func(context.Context, Request) (Reply, error)
 }
@@ -121,8 +124,10 @@ func (w *Worker) Run(ctx context.Context, job Job) (result Result, err error) {
 		}
 		var reply Reply
 		if got.Request.Verb == Yield {
-			if job.Turn != nil && result.Took > unqueued {
+			if job.Turn != nil && result.Took > unqueued && job.Turn.Due() {
+				job.Queues(true)
 				endTurn, err = job.Turn.End, job.Turn.Keep(ctx)
+				job.Queues(false)
 			}
 		} else if !got.Request.Verb.Trains() {
 			began = time.Now()

@@ -72,7 +72,7 @@ export class Session extends Observable {
 
   #receive({ notebook, prose, cells, refusal }: NotebookNews): void {
     if (refusal) {
-      showRefusal(t("This notebook is no longer there"), refusal);
+      showRefusal(t("This notebook cannot be opened"), refusal);
       return;
     }
     for (const state of cells ?? []) {
