@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -100,5 +101,32 @@ func TestNewTextsGetTheirTopics(t *testing.T) {
 		if len(first) != 2 || math.Abs(float64(first[0]-first[1])) < 0.9 {
 			t.Errorf("%s: the two themes have shares %v of the first topic", name, first)
 		}
+	}
+}
+
+func TestManyUsersGetTheListsThatEachGetsAlone(t *testing.T) {
+	const users, top = 1100, 2 // over two batches of users
+	ratings := "user,item\n"
+	for like := range 3 * users {
+		ratings += fmt.Sprintf("%d,%d\n", like/3, like*like%31)
+	}
+	trainer, err := models.New(preset(t, "item-knn", "training.split=none"), []data.File{data.FromBytes(data.Ratings, "likes.csv", []byte(ratings))}, engine.Options{Seed: 1})
+	must(t, err)
+	defer trainer.Close()
+	finish(t, trainer, nil)
+	lines := func(user string) (lines []string) {
+		table, err := trainer.Predict(view.Query{User: user, Top: top})
+		must(t, err)
+		for row := range table.Rows {
+			lines = append(lines, fmt.Sprint(row))
+		}
+		return lines
+	}
+	var want []string
+	for user := range users {
+		want = append(want, lines(fmt.Sprint(user))...)
+	}
+	if got := lines(""); len(got) != users*top || !slices.Equal(got, want) {
+		t.Errorf("got %d rows, which differ from the %d asked for one user at a time", len(got), len(want))
 	}
 }

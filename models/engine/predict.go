@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bdl-studio/studio/models/block"
 	"github.com/bdl-studio/studio/models/data"
@@ -198,25 +199,35 @@ func (t *Trainer) rankingTable(a audience, query view.Query) (view.Table, error)
 	}); err != nil {
 		return view.Table{}, err
 	}
-	rank := func(batch []int32) [][]view.Ranked {
-		if batch[0] == users[0] {
-			return first
-		}
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		return t.rank(lister, a, batch)
-	}
 	header := view.RankingHeader()
 	return view.Table{Header: header, Rows: func(yield func([]any) bool) {
-		row := make([]any, len(header))
-		for batch := range slices.Chunk(users, usersAtOnce) {
-			for i, list := range rank(batch) {
+		row, next := make([]any, len(header)), func() [][]view.Ranked { return first }
+		for done := 0; done < len(users); done += usersAtOnce {
+			lists := next()
+			if rest := users[done+len(lists):]; len(rest) > 0 {
+				next = t.rankAhead(lister, a, rest[:min(len(rest), usersAtOnce)])
+			}
+			for i, list := range lists {
 				for n, place := range list {
-					if place.Fill(row, a.users.IDs[batch[i]], n+1); !yield(row) {
+					if place.Fill(row, a.users.IDs[users[done+i]], n+1); !yield(row) {
 						return
 					}
 				}
 			}
 		}
 	}}, nil
+}
+
+// rankAhead starts to rank users, and returns a function that waits for their lists.
+func (t *Trainer) rankAhead(lister *eval.Lister, a audience, users []int32) func() [][]view.Ranked {
+	lists := sync.OnceValue(func() [][]view.Ranked {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		return t.rank(lister, a, users)
+	})
+	go func() {
+		defer func() { _ = recover() }() // OnceValue panics again in whoever waits
+		lists()
+	}()
+	return lists
 }
