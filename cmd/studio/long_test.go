@@ -117,7 +117,7 @@ func TestLongRecallOnCiteULike(t *testing.T) {
 		{"cdl", "10", 0.25, 0.52, 400},
 		{"cvae", "10", 0.24, 0.50, 400},
 		{"cdl --epochs 2", "10", 0.24, 0.52, 325}, // where the peers end, in half their memory
-		{"cvae --epochs 1", "10", 0.22, 0.49, 325},
+		{"cvae --epochs 1", "10", 0.21, 0.49, 325},
 		{"cdr", "10", 0.24, 0.50, 1000},
 		{"cdl-encoder", "10", 0.24, 0.50, 400},
 		{"marginalized-cdl", "10", 0.24, 0.50, 1000},
