@@ -20,6 +20,7 @@ var (
 	shellWords    = regexp.MustCompile(`(?:[^\s"]|"[^"]*")+`)
 	incomplete    = regexp.MustCompile(`^expected |missing (flags|value)`)
 	notation      = strings.NewReplacer("[", "", "]", "", "…", "x", " N ", " 1 ", "\n", " ")
+	shellVariable = regexp.MustCompile(`(?m)^([A-Z]+)="(--.*)"$`)
 )
 
 func TestTheManualsCommandsParse(t *testing.T) {
@@ -32,6 +33,9 @@ func TestTheManualsCommandsParse(t *testing.T) {
 			t.Fatal(err)
 		}
 		text := strings.ReplaceAll(string(file), "\\\n", "")
+		for _, variable := range shellVariable.FindAllStringSubmatch(text, -1) {
+			text = strings.ReplaceAll(text, "$"+variable[1], variable[2])
+		}
 		for _, pattern := range []*regexp.Regexp{wholeCommand, quotedCommand} {
 			for _, found := range pattern.FindAllStringSubmatch(text, -1) {
 				if err := parseExample(found[1], pattern == wholeCommand); err != nil {
