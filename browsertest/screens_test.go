@@ -19,10 +19,11 @@ type look struct {
 
 // TestEveryScreen checks each screen with axe-core, in both themes and both languages.
 func TestEveryScreen(t *testing.T) {
-	looks := []look{{"en-light", "en", "light", "off", 1280, 720}, {"zh-dark-tablet", "zh-Hans", "dark", "off", 820, 1180}}
+	looks := []look{{"en-light", "en", "light", "off", 1280, 720}, {"zh-dark-tablet", "zh-Hans", "dark", "off", 820, 1180},
+		{"phone", "en", "light", "off", 390, 844}}
 	if *screensDir != "" {
 		looks = append(looks, look{"en-dark", "en", "dark", "off", 1280, 720}, look{"zh-light", "zh-Hans", "light", "off", 1280, 720},
-			look{"projector", "en", "light", "on", 1280, 720}, look{"phone", "en", "light", "off", 390, 844})
+			look{"projector", "en", "light", "on", 1280, 720})
 	}
 	p := openPage(t, "/?preset=cdl")
 	study := evaluate[string](p, `fetch("/api/studies", {method: "POST", body: JSON.stringify(

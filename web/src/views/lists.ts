@@ -18,6 +18,7 @@ export default class ListsElement extends ForUser {
 
   draw(lists: ViewLists): string | undefined {
     this.nameUser(lists.user);
+    this.tabIndex = 0;
     const [first] = lists.lists ?? [];
     if (!first || !lists.lists) return lists.note || t("Nothing to show yet.");
     const column = (list: ViewList) =>

@@ -185,6 +185,9 @@ export class PanelElement extends HTMLElement implements Host {
     if (kind !== this.#kind) return;
     this.#picture = picture;
     this.#part(".picture").replaceChildren(picture);
+    // These scroll, and may hold nothing else that the keyboard can reach.
+    if (kind === "sheet" || kind === "prose") this.#part(".picture").tabIndex = 0;
+    else this.#part(".picture").removeAttribute("tabindex");
     if (picture.controls) {
       picture.controls.hidden = !this.#subject;
       this.#part(".picture").before(picture.controls);

@@ -1,0 +1,1 @@
+import{f as r}from"./chunk-N4QDXQFH.js";function p(t,{name:e,query:n,...o}){let m=new r({name:e,title:e},n);return m.turnTo({run:o.run,study:o.study}),t.appendChild(m)}function i(t,e){let n=new r(e);return n.show(e),t.appendChild(n)}export{p as a,i as b};
