@@ -28,7 +28,7 @@ func TestLongBenchmarksLoadAsPublished(t *testing.T) {
 	p := buildProgram(t)
 	for files, want := range map[string]string{
 		"ratings=DATA/ml-latest-small/ratings.csv.gz content=DATA/ml-latest-small/movies.csv":                                "610 9742 100836 [{words 8000}]",
-		"ratings=DATA/citeulike-a/users.dat.gz links=DATA/citeulike-a/citations.dat":                                         "5551 16980 204986 [{links 44661}]",
+		"ratings=DATA/citeulike-a/users.dat.gz links=DATA/citeulike-a/citations.dat":                                         "5551 16980 204986 [{links 44661} {isolated items 5299}]",
 		"ratings=DATA/citeulike-t/users.dat content=DATA/citeulike-t/mult.dat.gz vocabulary=DATA/citeulike-t/vocabulary.dat": "7947 25975 134860 [{words 20000}]",
 		"content=DATA/cora/cora.content.gz links=DATA/cora/cora.cites":                                                       "0 2708 0 [{words 1433} {links 5278} {labels 7}]",
 		"content=DATA/mnist/t10k-images-idx3-ubyte.gz labels=DATA/mnist/t10k-labels-idx1-ubyte.gz":                           "0 10000 0 [{columns 784} {labels 10}]",

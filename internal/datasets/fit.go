@@ -3,6 +3,7 @@ package datasets
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/bdl-studio/studio/models"
@@ -13,8 +14,8 @@ import (
 	"github.com/bdl-studio/studio/samples"
 )
 
-// Fitting returns the presets that can train on a set, in the order in which they
-// are offered, each with the settings adopted.
+// Fitting returns the presets that can train on a set, each with the settings adopted.
+// Those that read its ratings, or else its links or tags, come first.
 func Fitting(set *data.Set, settings map[string]string) (plans []*engine.Plan) {
 	blocks := models.Blocks()
 	for _, preset := range samples.Presets() {
@@ -23,12 +24,42 @@ func Fitting(set *data.Set, settings map[string]string) (plans []*engine.Plan) {
 		if plan == nil || len(plan.Needs) == 0 || slices.ContainsFunc(plan.Needs, func(role data.Role) bool { return !set.Has(role) }) {
 			continue
 		}
+		if slices.Contains(plan.Needs, data.Table) && !suitsTable(plan, &set.Table) {
+			continue
+		}
 		if !slices.Contains(plan.Needs, data.Content) || takes(preset, traitsOf(&set.Content)) {
 			plans = append(plans, plan)
 		}
 	}
+	for _, role := range []data.Role{data.Ratings, data.Links, data.Tags} {
+		if reads := func(plan *engine.Plan) bool { return slices.Contains(plan.Needs, role) }; set.Has(role) {
+			others := slices.DeleteFunc(slices.Clone(plans), reads)
+			return append(slices.DeleteFunc(plans, func(plan *engine.Plan) bool { return !reads(plan) }), others...)
+		}
+	}
 	return plans
 }
+
+// suitsTable reports whether a table has the columns that a plan names, and its kind of target.
+func suitsTable(plan *engine.Plan, table *data.Examples) bool {
+	options, columns := plan.DataOptions(), append(slices.Clone(table.Inputs.Columns), table.Target)
+	for name := range strings.SplitSeq(options.Target+"\n"+options.Named, "\n") {
+		if name != "" && data.FindColumn(columns, name) < 0 {
+			return false
+		}
+	}
+	target := table.Target
+	if at := data.FindColumn(columns, options.Target); options.Target != "" {
+		target = columns[at]
+	}
+	if target.Kind == data.UseCategory {
+		return plan.Judged != block.ByValue
+	}
+	return plan.Judged != block.ByClass || len(slices.Compact(slices.Sorted(slices.Values(target.Values)))) <= fewValues
+}
+
+// fewValues is the most different numbers that a target may have for a classifier to be offered.
+const fewValues = 50
 
 // traits is what content may have beyond its values, and some blocks need.
 type traits struct{ counts, order, image, times bool }

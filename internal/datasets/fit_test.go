@@ -2,6 +2,7 @@ package datasets
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/bdl-studio/studio/models"
@@ -28,6 +29,32 @@ func TestPresetsFitByWhatTheContentIs(t *testing.T) {
 		if !slices.Contains(names, c.fits) || slices.Contains(names, c.misfits) {
 			t.Errorf("%s: got %v, want %s and not %q", kind, names, c.fits, c.misfits)
 		}
+	}
+}
+
+func TestEverySampleIsOfferedItsOwnPresets(t *testing.T) {
+	offered := map[string][]string{}
+	for _, preset := range samples.Presets() {
+		if offered[preset.Sample] == nil {
+			set, err := samples.Load(preset.Sample, data.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, plan := range Fitting(set, nil) {
+				offered[preset.Sample] = append(offered[preset.Sample], plan.Graph.Name)
+			}
+		}
+		if !slices.Contains(offered[preset.Sample], preset.Name) {
+			t.Errorf("%s is not offered for its sample: %v", preset.Name, offered[preset.Sample])
+		}
+	}
+	for sample, want := range map[string]string{"moons": "bbb-classifier", "concrete-mixes": "npn bbb pbp mc-dropout bdk bin"} {
+		if got := strings.Join(offered[sample], " "); got != want {
+			t.Errorf("%s: got %s, want %s", sample, got, want)
+		}
+	}
+	if first := offered["linked-books"][0]; first != "rsdae" { // and not lda, which would leave the links unread
+		t.Errorf("a graph is first offered %s", first)
 	}
 }
 
