@@ -3,6 +3,7 @@ package eval
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/bdl-studio/studio/models/tensor"
 )
@@ -39,20 +40,31 @@ func NewLister(pool *tensor.Pool, users, items, top int) *Lister {
 
 // Each calls visit with the best items of users[i], best first, leaving out the
 // user's entries in known. Calls run concurrently, and must not keep the list.
+// A user with no entry in the first of known, whose scores are all equal, gets its most popular items.
 func (l *Lister) Each(score func(users []int32, out tensor.Matrix), users []int32, visit func(i int, best []Scored), known ...*tensor.Sparse) {
+	popular := sync.OnceValue(func() popularity { return countUsers(known[0]) })
 	for first := 0; first < len(users); first += l.scores.Rows {
 		batch := users[first:min(first+l.scores.Rows, len(users))]
 		score(batch, l.scores.Slice(0, len(batch)))
 		l.pool.For(len(batch), 8, func(lo, hi, worker int) {
 			for i := lo; i < hi; i++ {
 				scores := l.scores.Row(i)
+				tie := scores[0]
+				stranger := len(known) > 0 && known[0].RowLen(int(batch[i])) == 0 && !slices.ContainsFunc(scores, func(s float32) bool { return s != tie })
+				if stranger {
+					copy(scores, popular())
+				}
 				for _, m := range known {
 					items, _ := m.Row(int(batch[i]))
 					for _, item := range items {
 						scores[item] = float32(math.Inf(-1))
 					}
 				}
-				visit(first+i, l.workers[worker].pick(scores, l.top))
+				best := l.workers[worker].pick(scores, l.top)
+				for n := 0; stranger && n < len(best); n++ {
+					best[n].Score = tie
+				}
+				visit(first+i, best)
 			}
 		})
 	}

@@ -40,3 +40,27 @@ func BenchmarkPick(b *testing.B) {
 		scratch.pick(scores.Row(i%scores.Rows), 300)
 	}
 }
+
+func TestAStrangerWithEqualScoresGetsThePopularItems(t *testing.T) {
+	known, validation := tensor.NewSparse(4), tensor.NewSparse(4)
+	for user, items := range [][]int32{{1, 2, 3}, {2, 3}, {2}, {}, {}, {}} {
+		for _, item := range items {
+			known.Append(item, 1)
+		}
+		if user == 4 {
+			validation.Append(3, 1)
+		}
+		known.EndRow()
+		validation.EndRow()
+	}
+	score := func(_ []int32, out tensor.Matrix) {
+		tensor.Fill(out.Data, 0.5)
+		copy(out.Row(2), []float32{4, 3, 2, 1}) // the model knows this stranger by other means
+	}
+	want := [][]Scored{{{2, 0.5}, {3, 0.5}, {1, 0.5}}, {{2, 0.5}, {1, 0.5}, {0, 0.5}}, {{0, 4}, {1, 3}, {2, 2}}}
+	NewLister(tensor.NewPool(1), 3, 4, 3).Each(score, []int32{3, 4, 5}, func(i int, best []Scored) {
+		if !slices.Equal(best, want[i]) {
+			t.Errorf("stranger %d gets %v, want %v", i, best, want[i])
+		}
+	}, &known, &validation)
+}

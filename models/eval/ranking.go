@@ -149,7 +149,9 @@ func (j *rankingJudge) measure(ranker block.Ranker, part Part) Metrics {
 type popularity []float32
 
 // Popularity returns the ranker that scores an item by its number of users.
-func Popularity(ratings *tensor.Sparse) block.Ranker {
+func Popularity(ratings *tensor.Sparse) block.Ranker { return countUsers(ratings) }
+
+func countUsers(ratings *tensor.Sparse) popularity {
 	counts := make(popularity, ratings.Cols)
 	for _, item := range ratings.Index {
 		counts[item]++
