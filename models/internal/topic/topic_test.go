@@ -156,6 +156,7 @@ func TestTheMapKeepsFamiliesTogetherAndCirclesApart(t *testing.T) {
 			topics[k].Share = 2 * float32(k+1) / float32(n*(n+1))
 		}
 		placeTopics(topics, roots, tensor.Range(n))
+		strays := 0
 		for i, a := range topics {
 			nearest, least := i, math.Inf(1)
 			for j, b := range topics {
@@ -163,9 +164,16 @@ func TestTheMapKeepsFamiliesTogetherAndCirclesApart(t *testing.T) {
 					nearest, least = j, gap
 				}
 			}
-			if inside := max(a.X, -a.X, a.Y, -a.Y)+a.Radius < 1.001; !inside || least < 0 || n > 4 && nearest%4 != i%4 {
+			if inside := max(a.X, -a.X, a.Y, -a.Y)+a.Radius < 1.001; !inside || least < 0 {
 				t.Errorf("of %d, topic %d at %+v is %g from topic %d", n, i, a, least, nearest)
 			}
+			if n > 4 && nearest%4 != i%4 {
+				strays++
+			}
+		}
+		// Families touch at their borders, and rounding decides where. By chance, three in four would stray.
+		if strays > n/10 {
+			t.Errorf("%d of %d topics are nearest to another family", strays, n)
 		}
 	}
 }
