@@ -42,15 +42,15 @@ func Fitting(set *data.Set, settings map[string]string) (plans []*engine.Plan) {
 
 // suitsTable reports whether a table has the columns that a plan names, and its kind of target.
 func suitsTable(plan *engine.Plan, table *data.Examples) bool {
-	options, columns := plan.DataOptions(), append(slices.Clone(table.Inputs.Columns), table.Target)
+	options, columns := plan.DataOptions(), table.Columns()
 	for name := range strings.SplitSeq(options.Target+"\n"+options.Named, "\n") {
 		if name != "" && data.FindColumn(columns, name) < 0 {
 			return false
 		}
 	}
 	target := table.Target
-	if at := data.FindColumn(columns, options.Target); options.Target != "" {
-		target = columns[at]
+	if options.Target != "" {
+		target = columns[data.FindColumn(columns, options.Target)]
 	}
 	if target.Kind == data.UseCategory {
 		return plan.Judged != block.ByValue

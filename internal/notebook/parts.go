@@ -2,7 +2,6 @@ package notebook
 
 import (
 	"math"
-	"slices"
 
 	"github.com/bdl-studio/studio/models/data"
 	"github.com/bdl-studio/studio/models/tensor"
@@ -64,7 +63,7 @@ func partsOf(set *data.Set) map[string]view.Table {
 
 // examplesTable has the inputs that were read, and then the target.
 func examplesTable(examples *data.Examples) view.Table {
-	columns := append(slices.Clone(examples.Inputs.Columns), examples.Target)
+	columns := examples.Columns()
 	header := make([]string, len(columns))
 	for j, column := range columns {
 		header[j] = column.Name

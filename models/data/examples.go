@@ -125,7 +125,7 @@ func (f *exampleFile) readRows(t *table, inputs []columnUse, target columnUse, n
 // parseLike reads rows with the columns and levels of like. Only held-out rows
 // need a target.
 func (f *exampleFile) parseLike(like *Examples) error {
-	wanted := append(slices.Clone(like.Inputs.Columns), like.Target)
+	wanted := like.Columns()
 	var names []string
 	for _, column := range wanted[:min(len(wanted), shownColumns)] { // enough to know the header by
 		names = append(names, plainName(column.Name))

@@ -3,6 +3,7 @@ package data
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/bdl-studio/studio/models/tensor"
 )
@@ -57,6 +58,9 @@ type Examples struct {
 	IDs    []string // nil, or where each row was before some were selected
 	Apart  []string // the inputs that Features leaves out
 }
+
+// Columns returns the inputs and then the target. They share their values with e.
+func (e *Examples) Columns() []Column { return append(slices.Clone(e.Inputs.Columns), e.Target) }
 
 // Select returns a copy of the given rows.
 func (e *Examples) Select(rows []int32) Examples {

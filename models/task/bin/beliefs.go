@@ -100,7 +100,7 @@ func (m *model) View(name string, query view.Query) (view.View, error) {
 	if err != nil {
 		return nil, err
 	}
-	infer, columns := m.inferCarefully(), append(slices.Clone(one.Inputs.Columns), one.Target)
+	infer, columns := m.inferCarefully(), one.Columns()
 	before, after := infer(h, 0, nothing), infer(h, 0, given)
 
 	shown := &view.Beliefs{Heading: view.Heading{Title: "Fix some variables, infer the rest",

@@ -67,7 +67,7 @@ func build(s *block.Setup) (block.Block, error) {
 
 // bind finds each variable's column.
 func (m *model) bind(p block.Params) error {
-	columns, where := append(slices.Clone(m.table.Inputs.Columns), m.table.Target), m.id+"."+networkParam
+	columns, where := m.table.Columns(), m.id+"."+networkParam
 	var names []string
 	for _, c := range columns {
 		names = append(names, c.Name)

@@ -130,7 +130,7 @@ func (m *model) PredictNew(in block.NewInput, _ view.Query) (table view.Table, n
 	if err != nil {
 		return table, nil, err
 	}
-	columns := append(slices.Clone(rows.Inputs.Columns), rows.Target)
+	columns := rows.Columns()
 	for _, v := range m.variables {
 		table.Header = append(table.Header, v.header()...)
 		for _, x := range columns[v.column].Values {

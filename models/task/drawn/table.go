@@ -99,7 +99,7 @@ func (b *binding) pairs(users, items []int32, ratings []float32) *table {
 
 // column finds a column of a table, or returns nil.
 func column(rows *data.Examples, name string) *data.Column {
-	all := append(slices.Clone(rows.Inputs.Columns), rows.Target)
+	all := rows.Columns()
 	if at := data.FindColumn(all, name); at >= 0 {
 		return &all[at]
 	} else if name == drawing.TargetColumn {
